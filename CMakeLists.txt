@@ -3,6 +3,7 @@ project(obusim VERSION 0.1.0 DESCRIPTION "Virtual prototype of a V2X on-board un
 
 option(OBUSIM_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(OBUSIM_WERROR "Treat compiler warnings as errors" OFF)
+option(OBUSIM_UNITY "Compile the sources of a folder together, which takes a third of the time" ON)
 option(OBUSIM_FUZZ "Build the libFuzzer programs in place of the tests; needs Clang" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
@@ -30,11 +31,12 @@ endif()
 
 # From the bottom up: a folder links only to those before it.
 foreach(folder
-        models/base models/crypto models/wire models/common models/hash models/prng
-        models/key_container models/cert_cache models/cipher models/ecdsa models/busnoc models/slots models/dna
-        models/controller models/register_set models/endpoints
-        sw/assembler sw/firmware platform/traffic platform/obu platform/results sw/debugger
-        platform/config platform/simulation platform/validation platform/cli)
+        models/lib/base models/lib/files models/lib/crypto models/lib/wire models/tlm models/engines models/units
+        models/fabric/busnoc models/fabric/endpoints models/fabric/slots models/fabric/dna models/fabric/register_set
+        models/processors/picoblaze
+        sw/assembler sw/firmware sw/debugger
+        platform/traffic platform/obu platform/results platform/config platform/simulation platform/validation
+        platform/cli)
     add_subdirectory(${folder})
 endforeach()
 obusim_describe_targets(${PROJECT_BINARY_DIR}/targets.json)

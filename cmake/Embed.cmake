@@ -1,4 +1,4 @@
-set(code "#include \"base/embedded_file.h\"\nnamespace obu {\n")
+set(code "#include \"obusim/embedded_file.h\"\nnamespace obu {\n")
 string(APPEND code "const std::vector<EmbeddedFile>& ${FUNCTION}() {\nstatic const std::vector<EmbeddedFile> files{\n")
 foreach(path ${FILES})
     file(RELATIVE_PATH name ${DIRECTORY} ${path})

@@ -23,15 +23,8 @@ install(FILES ${front_pages} TYPE DOC COMPONENT runtime)
 install(DIRECTORY docs TYPE DOC COMPONENT runtime)
 
 get_property(libraries GLOBAL PROPERTY OBUSIM_LIBRARIES)
-install(TARGETS ${libraries} EXPORT obusim COMPONENT development
-        INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/obusim)
-file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} models/*.h platform/*.h sw/*.h)
-list(FILTER headers EXCLUDE REGEX ^platform/cli/)
-foreach(header ${headers})
-    # models/base/time.h is included as "base/time.h".
-    string(REGEX REPLACE "^[^/]+/(.*)/[^/]+$" "\\1" folder ${header})
-    install(FILES ${header} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/obusim/${folder} COMPONENT development)
-endforeach()
+install(TARGETS ${libraries} EXPORT obusim COMPONENT development INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(DIRECTORY include/obusim TYPE INCLUDE COMPONENT development)
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/obusim)
 write_basic_package_version_file(obusimConfigVersion.cmake COMPATIBILITY AnyNewerVersion)

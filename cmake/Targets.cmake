@@ -1,6 +1,12 @@
-function(obusim_set_warnings target)
+# For every target of the project's own. Its users see include/ alone, and it the whole tree.
+function(obusim_set_options target)
+    target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR})
     target_compile_options(${target} PRIVATE -Wall -Wextra -Wshadow -Wno-missing-field-initializers
                            $<$<BOOL:${OBUSIM_WERROR}>:-Werror>)
+    # GCC takes a source that a unity file includes for a header, and warns of its file-local types.
+    target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+    # Most of a source's time goes to the headers of SystemC and the standard library, so they are read once.
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ${OBUSIM_UNITY} UNITY_BUILD_BATCH_SIZE 12)
 endfunction()
 
 # For a program that runs the SystemC kernel. Does nothing unless the flags ask for AddressSanitizer.
@@ -11,31 +17,18 @@ function(obusim_add_sanitizer_hooks target)
     endif()
 endfunction()
 
-# Makes obusim_NAME known as obusim::NAME, here and once installed.
-function(obusim_register name)
-    add_library(obusim::${name} ALIAS obusim_${name})
-    set_target_properties(obusim_${name} PROPERTIES EXPORT_NAME ${name})
-    set_property(GLOBAL APPEND PROPERTY OBUSIM_LIBRARIES obusim_${name})
-endfunction()
-
-# obusim_library(NAME [PUBLIC libs...] [PRIVATE libs...]): the target obusim_NAME, from this folder's sources.
+# obusim_library(NAME [API headers...] [PUBLIC libs...] [PRIVATE libs...]): the target obusim_NAME, which users
+# know as obusim::NAME, from the sources in and below this folder. API names its headers in include/obusim, and
 # PUBLIC is for what its headers include.
 function(obusim_library name)
-    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "PUBLIC;PRIVATE")
-    file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "API;PUBLIC;PRIVATE")
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
     add_library(obusim_${name} STATIC ${sources})
-    obusim_register(${name})
+    add_library(obusim::${name} ALIAS obusim_${name})
+    set_target_properties(obusim_${name} PROPERTIES EXPORT_NAME ${name} OBUSIM_API "${arg_API}")
+    set_property(GLOBAL APPEND PROPERTY OBUSIM_LIBRARIES obusim_${name})
     target_link_libraries(obusim_${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
-    obusim_set_warnings(obusim_${name})
-endfunction()
-
-# obusim_header(NAME FILE libs...): the target obusim_NAME, for a header that is used without the rest of its
-# folder.
-function(obusim_header name file)
-    add_library(obusim_${name} INTERFACE)
-    obusim_register(${name})
-    target_link_libraries(obusim_${name} INTERFACE ${ARGN})
-    set_target_properties(obusim_${name} PROPERTIES OBUSIM_HEADER ${file})
+    obusim_set_options(obusim_${name})
 endfunction()
 
 # obusim_embed(TARGET FUNCTION DIRECTORY GLOB...): builds the matching text files into TARGET, which
@@ -57,7 +50,7 @@ function(obusim_describe_targets file)
     get_property(libraries GLOBAL PROPERTY OBUSIM_LIBRARIES)
     foreach(target ${libraries} obusim)
         set(fields)
-        foreach(property SOURCE_DIR OBUSIM_HEADER LINK_LIBRARIES INTERFACE_LINK_LIBRARIES)
+        foreach(property SOURCE_DIR OBUSIM_API LINK_LIBRARIES INTERFACE_LINK_LIBRARIES)
             get_property(value TARGET ${target} PROPERTY ${property})
             if(property STREQUAL SOURCE_DIR)
                 file(RELATIVE_PATH value ${PROJECT_SOURCE_DIR} ${value})

@@ -12,7 +12,7 @@ function(obusim_tests name)
     target_link_libraries(${name}_tests PRIVATE obusim_test_support ${ARGN})
     # Optimising a test's own code costs more time than it saves.
     target_compile_options(${name}_tests PRIVATE -O0)
-    obusim_set_warnings(${name}_tests)
+    obusim_set_options(${name}_tests)
     obusim_add_sanitizer_hooks(${name}_tests)
     gtest_discover_tests(${name}_tests TEST_PREFIX ${name}. DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
                          PROPERTIES TIMEOUT 600)

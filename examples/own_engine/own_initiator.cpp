@@ -1,12 +1,12 @@
 // Binds plain TLM-2.0 sockets to the security module, and sends it a genuine and a forged message.
 
-#include <base/outcome.h>
-#include <common/noc_map.h>
-#include <firmware/firmware.h>
-#include <obu/security_module.h>
+#include <obusim/firmware.h>
+#include <obusim/noc_map.h>
+#include <obusim/outcome.h>
+#include <obusim/pki.h>
+#include <obusim/security_module.h>
 #include <tlm_utils/simple_initiator_socket.h>
 #include <tlm_utils/simple_target_socket.h>
-#include <traffic/pki.h>
 
 #include <iostream>
 #include <string>

@@ -1,9 +1,9 @@
 // Usage: own_simulator [CONFIG...] [KEY=VALUE...]
 // Runs a whole scenario, as `obusim run` does, with one more engine to choose from.
 
-#include <base/errors.h>
-#include <ecdsa/registry.h>
-#include <simulation/simulation.h>
+#include <obusim/engine.h>
+#include <obusim/errors.h>
+#include <obusim/simulation.h>
 
 #include <iostream>
 #include <systemc>

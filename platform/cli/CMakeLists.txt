@@ -1,4 +1,4 @@
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_executable(obusim ${sources})
 set_target_properties(obusim PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_link_libraries(obusim PRIVATE
@@ -16,5 +16,5 @@ target_link_libraries(obusim PRIVATE
 set_source_files_properties(version.cpp PROPERTIES COMPILE_DEFINITIONS OBUSIM_VERSION="${PROJECT_VERSION}")
 # Optimising the parser of a dozen words costs more time than it saves.
 set_source_files_properties(command_line.cpp PROPERTIES COMPILE_OPTIONS -O0)
-obusim_set_warnings(obusim)
+obusim_set_options(obusim)
 obusim_add_sanitizer_hooks(obusim)

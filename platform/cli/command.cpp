@@ -1,12 +1,12 @@
-#include "cli/command.h"
+#include "platform/cli/command.h"
 
 #include <fmt/core.h>
 
 #include <charconv>
 #include <cmath>
 
-#include "base/errors.h"
-#include "base/text.h"
+#include "models/lib/base/text.h"
+#include "obusim/errors.h"
 
 namespace obu {
 

@@ -1,11 +1,11 @@
-#include "cli/command_line.h"
+#include "platform/cli/command_line.h"
 
 #include <fmt/core.h>
 
 #include <CLI/CLI.hpp>
 
-#include "base/errors.h"
-#include "base/text.h"
+#include "models/lib/base/text.h"
+#include "obusim/errors.h"
 
 namespace obu {
 namespace {

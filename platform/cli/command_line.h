@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "cli/command.h"
+#include "platform/cli/command.h"
 
 namespace obu {
 

@@ -1,6 +1,6 @@
-#include "cli/config_arguments.h"
+#include "platform/cli/config_arguments.h"
 
-#include "ecdsa/registry.h"
+#include "obusim/parts.h"
 
 namespace obu {
 
@@ -14,7 +14,7 @@ std::vector<Parameter> with_config_parameters(const std::vector<Parameter>& own)
 }
 
 Config config_from(const Arguments& arguments, Checks checks) {
-    return load_config(arguments.values("CONFIG"), arguments.values("--set"), builtin_engines(), checks);
+    return load_config(arguments.values("CONFIG"), arguments.values("--set"), builtin_parts(), checks);
 }
 
 }  // namespace obu

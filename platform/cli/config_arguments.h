@@ -1,7 +1,7 @@
 #pragma once
 
-#include "cli/command.h"
-#include "config/config.h"
+#include "obusim/config.h"
+#include "platform/cli/command.h"
 
 namespace obu {
 

@@ -1,4 +1,4 @@
-#include "cli/interrupt_signal.h"
+#include "platform/cli/interrupt_signal.h"
 
 #include <atomic>
 #include <csignal>

@@ -8,9 +8,9 @@
 #include <iostream>
 #include <systemc>
 
-#include "base/errors.h"
-#include "cli/command_line.h"
-#include "cli/commands.h"
+#include "obusim/errors.h"
+#include "platform/cli/command_line.h"
+#include "platform/cli/commands/commands.h"
 
 namespace obu {
 namespace {

@@ -3,7 +3,7 @@
 #include <functional>
 #include <string_view>
 
-#include "simulation/simulation.h"
+#include "obusim/simulation.h"
 
 namespace obu {
 

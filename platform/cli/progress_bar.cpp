@@ -1,4 +1,4 @@
-#include "cli/progress_bar.h"
+#include "platform/cli/progress_bar.h"
 
 #include <fmt/core.h>
 #include <sys/ioctl.h>

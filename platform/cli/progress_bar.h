@@ -2,7 +2,7 @@
 
 #include <chrono>
 
-#include "simulation/simulation.h"
+#include "obusim/simulation.h"
 
 namespace obu {
 

@@ -1,4 +1,4 @@
-#include "cli/run_report.h"
+#include "platform/cli/run_report.h"
 
 #include <fmt/core.h>
 

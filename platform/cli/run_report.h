@@ -1,7 +1,7 @@
 #pragma once
 
-#include "cli/command.h"
-#include "simulation/simulation.h"
+#include "obusim/simulation.h"
+#include "platform/cli/command.h"
 
 namespace obu {
 

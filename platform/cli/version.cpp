@@ -1,4 +1,4 @@
-#include "cli/command.h"
+#include "platform/cli/command.h"
 
 namespace obu {
 

@@ -1,15 +1,15 @@
-#include "config/config.h"
+#include "obusim/config.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <map>
 
-#include "base/errors.h"
-#include "base/text.h"
-#include "config/keys.h"
-#include "config/presets.h"
-#include "config/value_text.h"
+#include "models/lib/base/text.h"
+#include "obusim/errors.h"
+#include "platform/config/keys/keys.h"
+#include "platform/config/presets.h"
+#include "platform/config/value_text.h"
 
 namespace obu {
 namespace {
@@ -70,7 +70,7 @@ bool is_value_of_a_preset(const KeySpec& key, const KeyValue& value) {
 
 class Resolver final : public Findings {
 public:
-    explicit Resolver(const EngineRegistry& engines) : table_(all_keys(config_.settings, engines)) {}
+    explicit Resolver(const Parts& parts) : table_(all_keys(*settings_, parts)) {}
 
     void add(const Layer& layer) {
         std::map<std::string, Choice> made;
@@ -214,7 +214,8 @@ private:
         return last ? last->place : "";
     }
 
-    Config config_;
+    std::shared_ptr<Settings> settings_ = std::make_shared<Settings>();
+    Config config_{settings_};
     KeyTable table_;
     std::map<std::string, Choice> choices_;
     unsigned choices_made_ = 0;
@@ -242,8 +243,8 @@ KeyValues Config::values() const {
     return values;
 }
 
-Config resolve_config(const std::vector<Layer>& layers, const EngineRegistry& engines, Checks checks) {
-    Resolver resolver(engines);
+Config resolve_config(const std::vector<Layer>& layers, const Parts& parts, Checks checks) {
+    Resolver resolver(parts);
     for (const auto& layer : layers) {
         resolver.add(layer);
     }
@@ -251,14 +252,21 @@ Config resolve_config(const std::vector<Layer>& layers, const EngineRegistry& en
 }
 
 Config load_config(const std::vector<std::string>& names, const std::vector<std::string>& assignments,
-                   const EngineRegistry& engines, Checks checks) {
+                   const Parts& parts, Checks checks) {
     std::vector<Layer> layers;
     layers.reserve(names.size() + 1);
     for (const auto& name : names) {
         layers.push_back(read_layer(name));
     }
     layers.push_back(command_line_layer(assignments));
-    return resolve_config(layers, engines, checks);
+    return resolve_config(layers, parts, checks);
+}
+
+Config load_config(const std::vector<std::string>& names, const std::vector<std::string>& assignments,
+                   const EngineRegistry& engines) {
+    auto parts = builtin_parts();
+    parts.engines = engines;
+    return load_config(names, assignments, parts);
 }
 
 InputFiles find_input_files(const Config& config) {

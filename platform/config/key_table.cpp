@@ -1,4 +1,4 @@
-#include "config/key_table.h"
+#include "platform/config/key_table.h"
 
 #include <algorithm>
 #include <map>

@@ -9,8 +9,8 @@
 #include <utility>
 #include <vector>
 
-#include "base/key_spec.h"
-#include "base/time.h"
+#include "obusim/key_spec.h"
+#include "obusim/time.h"
 
 namespace obu {
 

@@ -1,12 +1,12 @@
-#include "config/layer.h"
+#include "platform/config/layer.h"
 
 #include <fmt/core.h>
 
-#include "base/errors.h"
-#include "base/files.h"
-#include "base/text.h"
-#include "config/presets.h"
-#include "config/value_text.h"
+#include "models/lib/base/text.h"
+#include "models/lib/files/files.h"
+#include "obusim/errors.h"
+#include "platform/config/presets.h"
+#include "platform/config/value_text.h"
 
 namespace obu {
 namespace {

@@ -5,6 +5,8 @@
 #include <string_view>
 #include <vector>
 
+#include "obusim/config.h"
+
 namespace obu {
 
 /// A value as it was written, before its key gives it a type.
@@ -48,5 +50,8 @@ std::vector<Assignment> parse_toml(std::string_view text, const std::string& nam
 Layer read_layer(const std::string& name);
 /// Each is KEY=VALUE.
 Layer command_line_layer(const std::vector<std::string>& assignments);
+
+/// Later layers override earlier ones. Throws InputError.
+Config resolve_config(const std::vector<Layer>& layers, const Parts& parts, Checks checks = Checks::WholeRun);
 
 }  // namespace obu

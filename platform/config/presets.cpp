@@ -1,11 +1,11 @@
-#include "config/presets.h"
+#include "platform/config/presets.h"
 
 #include <algorithm>
 #include <filesystem>
 #include <tuple>
 
-#include "base/embedded_file.h"
-#include "base/text.h"
+#include "models/lib/base/text.h"
+#include "obusim/embedded_file.h"
 
 namespace obu {
 

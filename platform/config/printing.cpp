@@ -1,4 +1,4 @@
-#include "config/printing.h"
+#include "platform/config/printing.h"
 
 #include <fmt/core.h>
 
@@ -7,8 +7,8 @@
 #include <nlohmann/json.hpp>
 #include <sstream>
 
-#include "config/keys.h"
-#include "config/value_text.h"
+#include "platform/config/keys/keys.h"
+#include "platform/config/value_text.h"
 
 namespace obu {
 namespace {
@@ -126,9 +126,9 @@ std::string to_json(const Config& config, const InputFiles& input_files) {
     return dumped(document, 2);
 }
 
-std::string key_tables_in_markdown(const EngineRegistry& engines) {
+std::string key_tables_in_markdown(const Parts& parts) {
     Settings settings;
-    const auto table = all_keys(settings, engines);
+    const auto table = all_keys(settings, parts);
     std::string text;
     for (const auto& [section, keys] : by_section(table.keys())) {
         text += fmt::format("### {}\n\n| key | default | values | meaning |\n|---|---|---|---|\n", section);

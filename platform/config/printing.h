@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "config/config.h"
+#include "obusim/config.h"
 
 namespace obu {
 
@@ -13,6 +13,6 @@ std::string to_toml(const Config& config);
 std::string to_json(const Config& config, const InputFiles& input_files);
 
 /// The manual's tables of every key.
-std::string key_tables_in_markdown(const EngineRegistry& engines);
+std::string key_tables_in_markdown(const Parts& parts);
 
 }  // namespace obu

@@ -2,10 +2,10 @@
 
 #include <filesystem>
 
-#include "debugger/report_params.h"
-#include "obu/obu_params.h"
-#include "results/results_params.h"
-#include "traffic/traffic_params.h"
+#include "obusim/obu_params.h"
+#include "obusim/traffic_params.h"
+#include "platform/results/results_params.h"
+#include "sw/debugger/report_params.h"
 
 namespace obu {
 

@@ -4,10 +4,10 @@
 #include <algorithm>
 #include <map>
 
-#include "base/errors.h"
-#include "base/text.h"
-#include "config/layer.h"
-#include "config/value_text.h"
+#include "models/lib/base/text.h"
+#include "obusim/errors.h"
+#include "platform/config/layer.h"
+#include "platform/config/value_text.h"
 
 namespace obu {
 namespace {

@@ -1,4 +1,4 @@
-#include "config/value_text.h"
+#include "platform/config/value_text.h"
 
 #include <fmt/core.h>
 
@@ -8,8 +8,8 @@
 #include <cstdlib>
 #include <optional>
 
-#include "base/errors.h"
-#include "base/text.h"
+#include "models/lib/base/text.h"
+#include "obusim/errors.h"
 
 namespace obu {
 namespace {

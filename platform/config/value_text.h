@@ -4,9 +4,9 @@
 #include <string_view>
 #include <vector>
 
-#include "base/key_spec.h"
-#include "base/text.h"
-#include "config/layer.h"
+#include "models/lib/base/text.h"
+#include "obusim/key_spec.h"
+#include "platform/config/layer.h"
 
 namespace obu {
 

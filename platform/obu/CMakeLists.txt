@@ -1,11 +1,4 @@
-obusim_library(obu PUBLIC
-    obusim_busnoc
-    obusim_cert_cache
-    obusim_cipher
-    obusim_controller
-    obusim_ecdsa_unit
-    obusim_endpoints
-    obusim_hash
-    obusim_key_container
-    obusim_prng
-    obusim_register_set)
+obusim_library(obu
+    API obu.h obu_params.h security_module.h
+    PUBLIC obusim_engine obusim_tlm
+    PRIVATE obusim_busnoc obusim_endpoints obusim_picoblaze obusim_register_set obusim_units)

@@ -1,15 +1,15 @@
-#include "obu/inventory.h"
+#include "platform/obu/inventory.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 
-#include "base/errors.h"
-#include "common/inlet.h"
-#include "ecdsa/unit/ecdsa_unit.h"
-#include "slots/codes.h"
-#include "slots/heard_table.h"
-#include "wire/secured_message.h"
+#include "models/fabric/slots/codes.h"
+#include "models/fabric/slots/heard_table.h"
+#include "models/tlm/inlet.h"
+#include "models/units/signature/signature_unit.h"
+#include "obusim/errors.h"
+#include "obusim/secured_message.h"
 
 namespace obu {
 namespace {

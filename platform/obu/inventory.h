@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "obu/obu_params.h"
+#include "obusim/obu_params.h"
 
 namespace obu {
 

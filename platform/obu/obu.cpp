@@ -1,9 +1,9 @@
-#include "obu/obu.h"
+#include "obusim/obu.h"
 
-#include "busnoc/busnoc.h"
-#include "busnoc/protocol_monitor.h"
-#include "endpoints/endpoints.h"
-#include "obu/security_module.h"
+#include "models/fabric/busnoc/busnoc.h"
+#include "models/fabric/busnoc/protocol_monitor.h"
+#include "models/fabric/endpoints/endpoints.h"
+#include "obusim/security_module.h"
 
 namespace obu {
 
@@ -16,7 +16,7 @@ struct Obu::Parts {
           routing("routing", Endpoint::Routing),
           security("security", params, probes),
           links(params.monitor_links) {
-        // Targets in the order of common/noc_map.h.
+        // Targets in the order of obusim/noc_map.h.
         links.bind(radio.out.socket, wide.initiators);
         links.bind(security.wide_out, wide.initiators);
         links.bind(wide.targets, radio.socket);

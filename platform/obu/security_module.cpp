@@ -1,19 +1,19 @@
-#include "obu/security_module.h"
+#include "obusim/security_module.h"
 
 #include <fmt/core.h>
 
-#include "busnoc/busnoc.h"
-#include "busnoc/protocol_monitor.h"
-#include "cert_cache/cert_cache.h"
-#include "cipher/cipher_unit.h"
-#include "controller/controller.h"
-#include "ecdsa/unit/ecdsa_unit.h"
-#include "hash/hash_unit.h"
-#include "key_container/key_container.h"
-#include "obu/inventory.h"
-#include "prng/prng.h"
-#include "register_set/register_set.h"
-#include "slots/noc_interfaces.h"
+#include "models/fabric/busnoc/busnoc.h"
+#include "models/fabric/busnoc/protocol_monitor.h"
+#include "models/fabric/register_set/register_set.h"
+#include "models/fabric/slots/noc_interfaces.h"
+#include "models/processors/picoblaze/controller.h"
+#include "models/units/cert_cache/cert_cache.h"
+#include "models/units/cipher/cipher_unit.h"
+#include "models/units/hash/hash_unit.h"
+#include "models/units/key_container/key_container.h"
+#include "models/units/prng/prng.h"
+#include "models/units/signature/signature_unit.h"
+#include "platform/obu/inventory.h"
 
 namespace obu {
 namespace {
@@ -26,8 +26,8 @@ BusParams local_bus(const ObuParams& params) {
     return {params.module_clock_mhz, params.dna_width_bits, kOffsetMask, Arbitration::Priority, 0};
 }
 
-std::vector<EcdsaUnit::Params> engine_units(const ObuParams& params) {
-    std::vector<EcdsaUnit::Params> units;
+std::vector<SignatureUnit::Params> engine_units(const ObuParams& params) {
+    std::vector<SignatureUnit::Params> units;
     const auto& shared = params.engines;
     units.reserve(shared.count + 1);
     const unsigned lanes = shared_lanes(params) / shared.count;
@@ -100,7 +100,7 @@ struct SecurityModule::Parts {
           controller("controller", params.controller),
           links(params.monitor_links) {
         for (const auto& unit : engine_units(params)) {
-            engines.push_back(std::make_unique<EcdsaUnit>(sc_core::sc_gen_unique_name("engine"), unit));
+            engines.push_back(std::make_unique<SignatureUnit>(sc_core::sc_gen_unique_name("engine"), unit));
         }
         bind_units();
         bind_controller();
@@ -157,7 +157,7 @@ struct SecurityModule::Parts {
     CertCache cache;
     KeyContainer keys;
     Prng prng;
-    std::vector<std::unique_ptr<EcdsaUnit>> engines;
+    std::vector<std::unique_ptr<SignatureUnit>> engines;
     RegisterSet registers;
     Controller controller;
     Links links;

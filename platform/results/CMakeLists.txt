@@ -1,3 +1,4 @@
 obusim_library(results
+    API run_results.h
     PUBLIC obusim_obu obusim_traffic
-    PRIVATE nlohmann_json::nlohmann_json ZLIB::ZLIB)
+    PRIVATE obusim_units nlohmann_json::nlohmann_json)

@@ -1,17 +1,17 @@
-#include "results/recorder.h"
+#include "platform/results/recorder.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 
-#include "results/message_log.h"
-#include "results/requirement.h"
-#include "results/scoreboard.h"
-#include "results/summary_json.h"
-#include "results/summary_text.h"
-#include "results/time_series.h"
-#include "results/tracer.h"
-#include "traffic/capture_writer.h"
+#include "platform/results/files/message_log.h"
+#include "platform/results/files/time_series.h"
+#include "platform/results/scoreboard/scoreboard.h"
+#include "platform/results/summary/requirement.h"
+#include "platform/results/summary/summary_json.h"
+#include "platform/results/summary/summary_text.h"
+#include "platform/results/traces/tracer.h"
+#include "platform/traffic/inputs/capture/capture_writer.h"
 
 namespace obu {
 namespace {

@@ -4,13 +4,14 @@
 #include <string>
 #include <vector>
 
-#include "base/events.h"
-#include "base/key_spec.h"
-#include "obu/obu_params.h"
-#include "obu/obu_probes.h"
-#include "results/result_folder.h"
-#include "results/results_params.h"
-#include "traffic/source.h"
+#include "models/lib/files/result_folder.h"
+#include "obusim/events.h"
+#include "obusim/key_spec.h"
+#include "obusim/obu_params.h"
+#include "obusim/probe.h"
+#include "obusim/run_results.h"
+#include "obusim/source.h"
+#include "platform/results/results_params.h"
 
 namespace obu {
 
@@ -27,15 +28,6 @@ struct RunEnd {
     std::string version;
     /// Obu::is_idle(): a message that has not come out is then an error.
     bool obu_is_idle = false;
-};
-
-struct RunResults {
-    /// The text of summary.json.
-    std::string json;
-    /// The summary for a person, in whole lines.
-    std::string text;
-    /// A line for each requirement that does not hold, with the figure that was measured.
-    std::vector<std::string> failed_requirements;
 };
 
 /// Watches one OBU: checks what it does, keeps the statistics and writes the result files.

@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "base/bytes.h"
-#include "base/time.h"
-#include "obu/inventory.h"
+#include "obusim/bytes.h"
+#include "obusim/time.h"
+#include "platform/obu/inventory.h"
 
 namespace obu {
 

@@ -1,9 +1,9 @@
-#include "simulation/feeder.h"
+#include "platform/simulation/feeder.h"
 
 #include <fmt/core.h>
 
-#include "common/clock.h"
-#include "controller/controller.h"
+#include "models/processors/picoblaze/controller.h"
+#include "models/tlm/clock.h"
 
 namespace obu {
 namespace {

@@ -4,9 +4,9 @@
 #include <optional>
 #include <systemc>
 
-#include "obu/obu.h"
-#include "results/recorder.h"
-#include "traffic/source.h"
+#include "obusim/obu.h"
+#include "obusim/source.h"
+#include "platform/results/recorder.h"
 
 namespace obu {
 

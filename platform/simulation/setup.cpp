@@ -1,12 +1,12 @@
-#include "simulation/setup.h"
+#include "platform/simulation/setup.h"
 
 #include <algorithm>
 #include <thread>
 
-#include "assembler/assembler.h"
-#include "crypto/known_key_backend.h"
-#include "crypto/memo_backend.h"
-#include "firmware/firmware.h"
+#include "models/lib/crypto/known_key_backend.h"
+#include "models/lib/crypto/memo_backend.h"
+#include "obusim/assembler.h"
+#include "obusim/firmware.h"
 
 namespace obu {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <memory>
 
-#include "config/settings.h"
-#include "traffic/traffic.h"
+#include "obusim/traffic.h"
+#include "platform/config/settings.h"
 
 namespace obu {
 

@@ -1,15 +1,16 @@
-#include "simulation/simulation.h"
+#include "obusim/simulation.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <chrono>
 
-#include "base/errors.h"
-#include "common/run_until.h"
-#include "obu/inventory.h"
-#include "simulation/feeder.h"
-#include "simulation/setup.h"
+#include "models/tlm/run_until.h"
+#include "obusim/errors.h"
+#include "platform/config/settings.h"
+#include "platform/obu/inventory.h"
+#include "platform/simulation/feeder.h"
+#include "platform/simulation/setup.h"
 
 namespace obu {
 namespace {
@@ -27,9 +28,9 @@ struct Simulation::Parts {
     Parts(const Config& config, const SimulationOptions& given)
         : options(given),
           values(config.values()),
-          duration(config.settings.run.duration),
+          duration(config.settings->run.duration),
           input_files(find_input_files(config)),
-          setup(config.settings),
+          setup(*config.settings),
           folder(options.out ? std::make_unique<ResultFolder>(*options.out) : nullptr),
           recorder(with_requirements(setup.results, options.requirements), setup.obu, source(), folder.get()),
           obu("obu", setup.obu),

@@ -1,4 +1,4 @@
-obusim_library(traffic PUBLIC obusim_base obusim_crypto obusim_wire
-               PRIVATE PkgConfig::PCAP EXPAT::EXPAT ZLIB::ZLIB Threads::Threads)
-file(GLOB stages CONFIGURE_DEPENDS */*.cpp)
-target_sources(obusim_traffic PRIVATE ${stages})
+obusim_library(traffic
+    API pki.h source.h traffic.h traffic_params.h
+    PUBLIC obusim_files obusim_wire
+    PRIVATE PkgConfig::PCAP EXPAT::EXPAT ZLIB::ZLIB Threads::Threads)

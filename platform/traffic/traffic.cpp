@@ -1,19 +1,19 @@
-#include "traffic/traffic.h"
+#include "obusim/traffic.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <sstream>
 
-#include "base/errors.h"
-#include "base/files.h"
-#include "traffic/capture_source.h"
-#include "traffic/mobility/roads.h"
-#include "traffic/script/script_planner.h"
-#include "traffic/senders/own_vehicle.h"
-#include "traffic/senders/scenario.h"
-#include "traffic/signing/signing_source.h"
-#include "traffic/sumo/trace_mobility.h"
+#include "models/lib/files/files.h"
+#include "obusim/errors.h"
+#include "platform/traffic/inputs/capture/capture_source.h"
+#include "platform/traffic/inputs/script/script_planner.h"
+#include "platform/traffic/inputs/sumo/trace_mobility.h"
+#include "platform/traffic/mobility/roads.h"
+#include "platform/traffic/signing/signing_source.h"
+#include "platform/traffic/stations/own_vehicle.h"
+#include "platform/traffic/stations/scenario.h"
 
 namespace obu {
 namespace {

@@ -1,4 +1,4 @@
-#include "validation/child_process.h"
+#include "platform/validation/child_process.h"
 
 #include <sys/wait.h>
 #include <unistd.h>
@@ -8,7 +8,7 @@
 #include <system_error>
 #include <utility>
 
-#include "base/errors.h"
+#include "obusim/errors.h"
 
 namespace obu {
 namespace {

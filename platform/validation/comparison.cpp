@@ -1,4 +1,4 @@
-#include "validation/comparison.h"
+#include "platform/validation/comparison.h"
 
 #include <fmt/core.h>
 

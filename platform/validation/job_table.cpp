@@ -1,13 +1,13 @@
-#include "validation/job_table.h"
+#include "platform/validation/job_table.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <sstream>
 
-#include "base/table_reader.h"
-#include "base/text.h"
-#include "config/value_text.h"
+#include "models/lib/base/text.h"
+#include "models/lib/files/table_reader.h"
+#include "platform/config/value_text.h"
 
 namespace obu {
 namespace {

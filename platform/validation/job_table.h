@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "ecdsa/engine.h"
+#include "obusim/engine.h"
 
 // The CSV files of `obusim engine`.
 

@@ -1,13 +1,13 @@
-#include "validation/published.h"
+#include "platform/validation/published.h"
 
 #include <fmt/core.h>
 #include <toml++/toml.h>
 
 #include <algorithm>
 
-#include "base/errors.h"
-#include "ecdsa/support/cost_model.h"
-#include "ecdsa/support/random_jobs.h"
+#include "models/engines/support/cost_model.h"
+#include "models/engines/support/random_jobs.h"
+#include "obusim/errors.h"
 
 namespace obu {
 namespace {

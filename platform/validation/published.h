@@ -1,8 +1,8 @@
 #pragma once
 
-#include "base/embedded_file.h"
-#include "ecdsa/engine.h"
-#include "validation/comparison.h"
+#include "obusim/embedded_file.h"
+#include "obusim/engine.h"
+#include "platform/validation/comparison.h"
 
 namespace obu {
 

@@ -1,15 +1,16 @@
-#include "validation/theory.h"
+#include "platform/validation/theory.h"
 
 #include <fmt/core.h>
 
 #include <deque>
 
-#include "base/errors.h"
-#include "config/config.h"
-#include "ecdsa/support/cost_model.h"
-#include "ecdsa/support/random_jobs.h"
-#include "simulation/simulation.h"
-#include "validation/child_process.h"
+#include "models/engines/support/cost_model.h"
+#include "models/engines/support/random_jobs.h"
+#include "obusim/config.h"
+#include "obusim/errors.h"
+#include "obusim/simulation.h"
+#include "platform/config/settings.h"
+#include "platform/validation/child_process.h"
 
 namespace obu {
 namespace {
@@ -71,7 +72,7 @@ Comparison row_for(std::string variant, std::string quantity, std::string unit, 
 
 /// Only sets the rate: the formula takes the service time that the run shows.
 double verifications_per_second(const EngineRegistry& engines) {
-    const EngineGroup group = load_config({}, {}, engines).settings.obu.engines;
+    const EngineGroup group = load_config({}, {}, engines).settings->obu.engines;
     RandomStream random(0, "load");
     Moments cycles;
     for (int i = 0; i < 1000; ++i) {

@@ -2,8 +2,8 @@
 
 #include <string_view>
 
-#include "ecdsa/engine.h"
-#include "validation/comparison.h"
+#include "obusim/engine.h"
+#include "platform/validation/comparison.h"
 
 namespace obu {
 

@@ -1,14 +1,14 @@
-#include "validation/validation.h"
+#include "platform/validation/validation.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 
-#include "base/errors.h"
-#include "base/text.h"
-#include "config/value_text.h"
-#include "validation/published.h"
-#include "validation/theory.h"
+#include "models/lib/base/text.h"
+#include "obusim/errors.h"
+#include "platform/config/value_text.h"
+#include "platform/validation/published.h"
+#include "platform/validation/theory.h"
 
 namespace obu {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "ecdsa/engine.h"
-#include "validation/comparison.h"
+#include "obusim/engine.h"
+#include "platform/validation/comparison.h"
 
 namespace obu {
 

@@ -1,1 +1,1 @@
-obusim_library(assembler PUBLIC obusim_base obusim_program)
+obusim_library(assembler API assembler.h PUBLIC obusim_base PRIVATE obusim_files)

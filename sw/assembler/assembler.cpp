@@ -1,4 +1,4 @@
-#include "assembler/assembler.h"
+#include "obusim/assembler.h"
 
 #include <fmt/core.h>
 
@@ -8,13 +8,13 @@
 #include <optional>
 #include <utility>
 
-#include "assembler/dialects.h"
-#include "assembler/encoder.h"
-#include "assembler/image.h"
-#include "assembler/literals.h"
-#include "base/errors.h"
-#include "base/files.h"
-#include "base/text.h"
+#include "models/lib/base/text.h"
+#include "models/lib/files/files.h"
+#include "obusim/errors.h"
+#include "sw/assembler/dialects.h"
+#include "sw/assembler/encoder.h"
+#include "sw/assembler/image.h"
+#include "sw/assembler/literals.h"
 
 namespace obu {
 namespace psm {

@@ -1,10 +1,10 @@
-#include "assembler/diagnostics.h"
+#include "sw/assembler/diagnostics.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 
-#include "base/errors.h"
+#include "obusim/errors.h"
 
 namespace obu::psm {
 namespace {

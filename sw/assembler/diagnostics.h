@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "assembler/statement.h"
-#include "controller/program.h"
+#include "obusim/program.h"
+#include "sw/assembler/statement.h"
 
 namespace obu::psm {
 

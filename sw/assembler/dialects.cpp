@@ -1,11 +1,11 @@
-#include "assembler/dialects.h"
+#include "sw/assembler/dialects.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <utility>
 
-#include "base/text.h"
+#include "models/lib/base/text.h"
 
 namespace obu::psm {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "assembler/statement.h"
+#include "sw/assembler/statement.h"
 
 namespace obu::psm {
 

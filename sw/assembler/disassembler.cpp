@@ -1,10 +1,10 @@
-#include "assembler/disassembler.h"
+#include "sw/assembler/disassembler.h"
 
 #include <fmt/core.h>
 
 #include <optional>
 
-#include "assembler/instruction_set.h"
+#include "sw/assembler/instruction_set.h"
 
 namespace obu {
 namespace {

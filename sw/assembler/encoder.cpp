@@ -1,8 +1,8 @@
-#include "assembler/encoder.h"
+#include "sw/assembler/encoder.h"
 
 #include <fmt/core.h>
 
-#include "assembler/literals.h"
+#include "sw/assembler/literals.h"
 
 namespace obu::psm {
 

@@ -3,9 +3,9 @@
 #include <cstdint>
 #include <vector>
 
-#include "assembler/assembler.h"
-#include "assembler/instruction_set.h"
-#include "assembler/symbols.h"
+#include "obusim/assembler.h"
+#include "sw/assembler/instruction_set.h"
+#include "sw/assembler/symbols.h"
 
 namespace obu::psm {
 

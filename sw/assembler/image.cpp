@@ -1,12 +1,12 @@
-#include "assembler/image.h"
+#include "sw/assembler/image.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 
-#include "assembler/instruction_set.h"
-#include "assembler/literals.h"
-#include "base/errors.h"
+#include "obusim/errors.h"
+#include "sw/assembler/instruction_set.h"
+#include "sw/assembler/literals.h"
 
 namespace obu {
 namespace {

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "controller/program.h"
+#include "obusim/program.h"
 
 namespace obu {
 

@@ -1,10 +1,10 @@
-#include "assembler/listing.h"
+#include "sw/assembler/listing.h"
 
 #include <fmt/core.h>
 
 #include <utility>
 
-#include "assembler/disassembler.h"
+#include "sw/assembler/disassembler.h"
 
 namespace obu {
 

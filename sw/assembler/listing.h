@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "controller/program.h"
+#include "obusim/program.h"
 
 namespace obu {
 

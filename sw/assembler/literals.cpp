@@ -1,12 +1,12 @@
-#include "assembler/literals.h"
+#include "sw/assembler/literals.h"
 
 #include <fmt/core.h>
 
 #include <charconv>
 #include <limits>
 
-#include "assembler/dialects.h"
-#include "base/text.h"
+#include "models/lib/base/text.h"
+#include "sw/assembler/dialects.h"
 
 namespace obu::psm {
 namespace {

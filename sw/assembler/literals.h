@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "assembler/statement.h"
+#include "sw/assembler/statement.h"
 
 namespace obu::psm {
 

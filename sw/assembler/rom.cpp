@@ -1,13 +1,13 @@
-#include "assembler/rom.h"
+#include "sw/assembler/rom.h"
 
 #include <fmt/core.h>
 
 #include <bitset>
 #include <cctype>
 
-#include "assembler/disassembler.h"
-#include "assembler/statement.h"
-#include "base/errors.h"
+#include "obusim/errors.h"
+#include "sw/assembler/disassembler.h"
+#include "sw/assembler/statement.h"
 
 namespace obu {
 namespace {

@@ -1,4 +1,4 @@
-#include "assembler/source_reader.h"
+#include "sw/assembler/source_reader.h"
 
 #include <fmt/core.h>
 
@@ -7,8 +7,8 @@
 #include <optional>
 #include <utility>
 
-#include "base/errors.h"
-#include "base/files.h"
+#include "models/lib/files/files.h"
+#include "obusim/errors.h"
 
 namespace obu::psm {
 namespace {

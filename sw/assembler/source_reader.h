@@ -4,9 +4,9 @@
 #include <string_view>
 #include <vector>
 
-#include "assembler/diagnostics.h"
-#include "assembler/statement.h"
-#include "base/embedded_file.h"
+#include "obusim/embedded_file.h"
+#include "sw/assembler/diagnostics.h"
+#include "sw/assembler/statement.h"
 
 namespace obu::psm {
 

@@ -1,11 +1,11 @@
-#include "assembler/statement.h"
+#include "sw/assembler/statement.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 
-#include "base/errors.h"
-#include "base/text.h"
+#include "models/lib/base/text.h"
+#include "obusim/errors.h"
 
 namespace obu::psm {
 namespace {

@@ -1,13 +1,13 @@
-#include "assembler/symbols.h"
+#include "sw/assembler/symbols.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <cstdlib>
 
-#include "assembler/dialects.h"
-#include "assembler/literals.h"
-#include "base/text.h"
+#include "models/lib/base/text.h"
+#include "sw/assembler/dialects.h"
+#include "sw/assembler/literals.h"
 
 namespace obu::psm {
 namespace {

@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "assembler/source_reader.h"
+#include "sw/assembler/source_reader.h"
 
 namespace obu::psm {
 

@@ -1,9 +1,9 @@
-#include "debugger/breakpoint.h"
+#include "sw/debugger/breakpoint.h"
 
 #include <fmt/core.h>
 
-#include "base/errors.h"
-#include "base/text.h"
+#include "models/lib/base/text.h"
+#include "obusim/errors.h"
 
 namespace obu {
 namespace {

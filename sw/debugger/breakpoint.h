@@ -4,9 +4,9 @@
 #include <string>
 #include <string_view>
 
-#include "debugger/expression.h"
-#include "debugger/peripherals.h"
-#include "debugger/source_map.h"
+#include "sw/debugger/expression.h"
+#include "sw/debugger/peripherals.h"
+#include "sw/debugger/source_map.h"
 
 namespace obu {
 

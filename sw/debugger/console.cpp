@@ -1,16 +1,16 @@
-#include "debugger/console.h"
+#include "sw/debugger/console.h"
 
 #include <fmt/core.h>
 
 #include <istream>
 #include <ostream>
 
-#include "base/errors.h"
-#include "base/text.h"
-#include "controller/location.h"
-#include "debugger/console_views.h"
-#include "debugger/inspection.h"
-#include "debugger/numbers.h"
+#include "models/lib/base/text.h"
+#include "models/processors/picoblaze/location.h"
+#include "obusim/errors.h"
+#include "sw/debugger/console_views.h"
+#include "sw/debugger/inspection.h"
+#include "sw/debugger/numbers.h"
 
 namespace obu {
 namespace {

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "debugger/debugger.h"
+#include "sw/debugger/debugger.h"
 
 namespace obu {
 

@@ -1,14 +1,14 @@
-#include "debugger/console_views.h"
+#include "sw/debugger/console_views.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 
-#include "assembler/disassembler.h"
-#include "base/errors.h"
-#include "base/text.h"
-#include "controller/location.h"
-#include "debugger/inspection.h"
+#include "models/lib/base/text.h"
+#include "models/processors/picoblaze/location.h"
+#include "obusim/errors.h"
+#include "sw/assembler/disassembler.h"
+#include "sw/debugger/inspection.h"
 
 namespace obu {
 namespace {

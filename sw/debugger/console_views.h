@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-#include "debugger/debugger.h"
+#include "sw/debugger/debugger.h"
 
 // The console's displays, each as whole lines. Those with an argument throw InputError if it is wrong.
 

@@ -1,4 +1,4 @@
-#include "debugger/dap_channel.h"
+#include "sw/debugger/dap_channel.h"
 
 #include <fmt/core.h>
 #include <poll.h>
@@ -7,9 +7,9 @@
 #include <array>
 #include <cerrno>
 
-#include "base/errors.h"
-#include "base/text.h"
-#include "debugger/numbers.h"
+#include "models/lib/base/text.h"
+#include "obusim/errors.h"
+#include "sw/debugger/numbers.h"
 
 namespace obu {
 

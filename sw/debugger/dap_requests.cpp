@@ -1,15 +1,15 @@
-#include "debugger/dap_requests.h"
+#include "sw/debugger/dap_requests.h"
 
 #include <fmt/core.h>
 
 #include <filesystem>
 
-#include "assembler/disassembler.h"
-#include "base/errors.h"
-#include "base/text.h"
-#include "controller/location.h"
-#include "debugger/inspection.h"
-#include "debugger/numbers.h"
+#include "models/lib/base/text.h"
+#include "models/processors/picoblaze/location.h"
+#include "obusim/errors.h"
+#include "sw/assembler/disassembler.h"
+#include "sw/debugger/inspection.h"
+#include "sw/debugger/numbers.h"
 
 namespace obu::dap {
 namespace {

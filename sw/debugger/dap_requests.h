@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "debugger/debugger.h"
+#include "sw/debugger/debugger.h"
 
 // Private to the adapter: the requests that look at a program or set its breakpoints.
 

@@ -1,10 +1,10 @@
-#include "debugger/dap_server.h"
+#include "sw/debugger/dap_server.h"
 
 #include <fmt/core.h>
 
-#include "base/errors.h"
-#include "debugger/dap_channel.h"
-#include "debugger/dap_requests.h"
+#include "obusim/errors.h"
+#include "sw/debugger/dap_channel.h"
+#include "sw/debugger/dap_requests.h"
 
 namespace obu {
 namespace {

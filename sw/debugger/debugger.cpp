@@ -1,10 +1,10 @@
-#include "debugger/debugger.h"
+#include "sw/debugger/debugger.h"
 
 #include <fmt/core.h>
 
-#include "base/errors.h"
-#include "controller/controller.h"
-#include "controller/location.h"
+#include "models/processors/picoblaze/controller.h"
+#include "models/processors/picoblaze/location.h"
+#include "obusim/errors.h"
 
 namespace obu {
 namespace {

@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "controller/controller_events.h"
-#include "debugger/breakpoint.h"
+#include "models/processors/picoblaze/controller_events.h"
+#include "sw/debugger/breakpoint.h"
 
 namespace obu {
 

@@ -1,16 +1,16 @@
-#include "debugger/expression.h"
+#include "sw/debugger/expression.h"
 
 #include <fmt/core.h>
 
 #include <cctype>
 
-#include "assembler/literals.h"
-#include "base/errors.h"
-#include "base/table_reader.h"
-#include "base/text.h"
-#include "debugger/numbers.h"
-#include "debugger/peripherals.h"
-#include "debugger/source_map.h"
+#include "models/lib/base/text.h"
+#include "models/lib/files/table_reader.h"
+#include "obusim/errors.h"
+#include "sw/assembler/literals.h"
+#include "sw/debugger/numbers.h"
+#include "sw/debugger/peripherals.h"
+#include "sw/debugger/source_map.h"
 
 namespace obu {
 namespace {

@@ -5,8 +5,8 @@
 #include <optional>
 #include <string_view>
 
-#include "base/time.h"
-#include "controller/core.h"
+#include "models/processors/picoblaze/core.h"
+#include "obusim/time.h"
 
 namespace obu {
 

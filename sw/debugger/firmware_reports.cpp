@@ -1,10 +1,10 @@
-#include "debugger/firmware_reports.h"
+#include "sw/debugger/firmware_reports.h"
 
 #include <fmt/core.h>
 
-#include "base/errors.h"
-#include "debugger/profile_report.h"
-#include "debugger/traces.h"
+#include "obusim/errors.h"
+#include "sw/debugger/profile_report.h"
+#include "sw/debugger/traces.h"
 
 namespace obu {
 namespace {

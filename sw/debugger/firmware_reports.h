@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "debugger/report_params.h"
+#include "sw/debugger/report_params.h"
 
 namespace obu {
 

@@ -1,8 +1,8 @@
-#include "debugger/inspection.h"
+#include "sw/debugger/inspection.h"
 
 #include <fmt/core.h>
 
-#include "base/text.h"
+#include "models/lib/base/text.h"
 
 namespace obu {
 namespace {

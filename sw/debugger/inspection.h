@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "debugger/debugger.h"
+#include "sw/debugger/debugger.h"
 
 // What a halted debugger shows, in the same words on every frontend.
 

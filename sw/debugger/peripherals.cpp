@@ -1,10 +1,10 @@
-#include "debugger/peripherals.h"
+#include "sw/debugger/peripherals.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 
-#include "base/text.h"
+#include "models/lib/base/text.h"
 
 namespace obu {
 namespace {

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "register_set/register_map.h"
+#include "models/fabric/register_set/register_map.h"
 
 // Look-ups in the OBU's register map.
 

@@ -1,4 +1,4 @@
-#include "debugger/profile.h"
+#include "sw/debugger/profile.h"
 
 #include <algorithm>
 

@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include "controller/controller.h"
+#include "models/processors/picoblaze/controller.h"
 
 namespace obu {
 

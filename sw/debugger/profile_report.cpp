@@ -1,4 +1,4 @@
-#include "debugger/profile_report.h"
+#include "sw/debugger/profile_report.h"
 
 #include <fmt/core.h>
 
@@ -6,8 +6,8 @@
 #include <list>
 #include <set>
 
-#include "controller/location.h"
-#include "results/message_log.h"
+#include "models/lib/files/csv_text.h"
+#include "models/processors/picoblaze/location.h"
 
 namespace obu {
 namespace {

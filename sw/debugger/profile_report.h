@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "debugger/profile.h"
-#include "debugger/source_map.h"
+#include "sw/debugger/profile.h"
+#include "sw/debugger/source_map.h"
 
 namespace obu {
 

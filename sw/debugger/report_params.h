@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "base/time.h"
+#include "obusim/time.h"
 
 namespace obu {
 

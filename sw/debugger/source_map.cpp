@@ -1,15 +1,15 @@
-#include "debugger/source_map.h"
+#include "sw/debugger/source_map.h"
 
 #include <fmt/core.h>
 
 #include <filesystem>
 
-#include "assembler/disassembler.h"
-#include "base/errors.h"
-#include "base/text.h"
-#include "controller/core.h"
-#include "controller/location.h"
-#include "debugger/numbers.h"
+#include "models/lib/base/text.h"
+#include "models/processors/picoblaze/core.h"
+#include "models/processors/picoblaze/location.h"
+#include "obusim/errors.h"
+#include "sw/assembler/disassembler.h"
+#include "sw/debugger/numbers.h"
 
 namespace obu {
 

@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "controller/program.h"
+#include "obusim/program.h"
 
 namespace obu {
 

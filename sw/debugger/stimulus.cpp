@@ -1,13 +1,13 @@
-#include "debugger/stimulus.h"
+#include "sw/debugger/stimulus.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 
-#include "assembler/statement.h"
-#include "base/errors.h"
-#include "base/text.h"
-#include "debugger/numbers.h"
+#include "models/lib/base/text.h"
+#include "obusim/errors.h"
+#include "sw/assembler/statement.h"
+#include "sw/debugger/numbers.h"
 
 namespace obu {
 namespace {

@@ -1,10 +1,10 @@
-#include "debugger/traces.h"
+#include "sw/debugger/traces.h"
 
 #include <fmt/core.h>
 
-#include "assembler/disassembler.h"
-#include "debugger/peripherals.h"
-#include "results/message_log.h"
+#include "models/lib/files/csv_text.h"
+#include "sw/assembler/disassembler.h"
+#include "sw/debugger/peripherals.h"
 
 namespace obu {
 namespace {

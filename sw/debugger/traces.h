@@ -4,10 +4,10 @@
 #include <string>
 #include <vector>
 
-#include "controller/controller.h"
-#include "debugger/report_params.h"
-#include "debugger/source_map.h"
-#include "results/result_folder.h"
+#include "models/lib/files/result_folder.h"
+#include "models/processors/picoblaze/controller.h"
+#include "sw/debugger/report_params.h"
+#include "sw/debugger/source_map.h"
 
 namespace obu {
 

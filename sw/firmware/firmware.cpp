@@ -1,8 +1,8 @@
-#include "firmware/firmware.h"
+#include "obusim/firmware.h"
 
 #include <algorithm>
 
-#include "register_set/register_export.h"
+#include "models/fabric/register_set/register_export.h"
 
 namespace obu {
 

@@ -1,3 +1,3 @@
 add_executable(bare_processor bare_processor.cpp)
-target_link_libraries(bare_processor PRIVATE obusim_assembler obusim_controller fmt::fmt)
-obusim_set_warnings(bare_processor)
+target_link_libraries(bare_processor PRIVATE obusim_assembler obusim_picoblaze fmt::fmt)
+obusim_set_options(bare_processor)

@@ -8,8 +8,8 @@
 #include <string>
 #include <systemc>
 
-#include "assembler/assembler.h"
-#include "controller/bare_run.h"
+#include "models/processors/picoblaze/bare_run.h"
+#include "obusim/assembler.h"
 
 int sc_main(int argc, char** argv) try {
     if (argc != 3) {

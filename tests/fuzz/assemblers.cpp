@@ -2,14 +2,14 @@
 
 #include <algorithm>
 
-#include "assembler/assembler.h"
-#include "assembler/disassembler.h"
-#include "assembler/instruction_set.h"
-#include "assembler/listing.h"
-#include "base/files.h"
-#include "ecdsa/huang/firmware.h"
-#include "ecdsa/huang/processor.h"
 #include "fuzz.h"
+#include "models/engines/huang/firmware.h"
+#include "models/engines/huang/processor.h"
+#include "models/lib/files/files.h"
+#include "obusim/assembler.h"
+#include "sw/assembler/disassembler.h"
+#include "sw/assembler/instruction_set.h"
+#include "sw/assembler/listing.h"
 
 namespace obu::fuzz {
 namespace {

@@ -3,11 +3,11 @@
 #include <algorithm>
 
 #include "fuzz.h"
-#include "traffic/capture_file.h"
-#include "traffic/capture_source.h"
-#include "traffic/pki.h"
-#include "wire/link.h"
-#include "wire/message_writer.h"
+#include "models/lib/wire/link.h"
+#include "obusim/message_writer.h"
+#include "obusim/pki.h"
+#include "platform/traffic/inputs/capture/capture_file.h"
+#include "platform/traffic/inputs/capture/capture_source.h"
 
 namespace obu::fuzz {
 namespace {

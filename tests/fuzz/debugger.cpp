@@ -6,13 +6,13 @@
 #include <algorithm>
 #include <sstream>
 
-#include "assembler/assembler.h"
-#include "base/files.h"
-#include "controller/controller.h"
-#include "debugger/console.h"
-#include "debugger/dap_channel.h"
-#include "debugger/dap_server.h"
 #include "fuzz.h"
+#include "models/lib/files/files.h"
+#include "models/processors/picoblaze/controller.h"
+#include "obusim/assembler.h"
+#include "sw/debugger/console.h"
+#include "sw/debugger/dap_channel.h"
+#include "sw/debugger/dap_server.h"
 
 namespace obu::fuzz {
 namespace {

@@ -7,7 +7,7 @@
 #include <iterator>
 #include <sstream>
 
-#include "base/text.h"
+#include "models/lib/base/text.h"
 
 namespace obu::fuzz {
 

@@ -5,8 +5,8 @@
 #include <string_view>
 #include <vector>
 
-#include "base/bytes.h"
-#include "base/errors.h"
+#include "obusim/bytes.h"
+#include "obusim/errors.h"
 
 namespace obu::fuzz {
 

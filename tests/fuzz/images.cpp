@@ -2,15 +2,15 @@
 
 #include <algorithm>
 
-#include "assembler/assembler.h"
-#include "assembler/disassembler.h"
-#include "assembler/image.h"
-#include "assembler/instruction_set.h"
-#include "assembler/listing.h"
-#include "assembler/rom.h"
-#include "controller/bare_run.h"
-#include "debugger/stimulus.h"
 #include "fuzz.h"
+#include "models/processors/picoblaze/bare_run.h"
+#include "obusim/assembler.h"
+#include "sw/assembler/disassembler.h"
+#include "sw/assembler/image.h"
+#include "sw/assembler/instruction_set.h"
+#include "sw/assembler/listing.h"
+#include "sw/assembler/rom.h"
+#include "sw/debugger/stimulus.h"
 
 namespace obu::fuzz {
 namespace {

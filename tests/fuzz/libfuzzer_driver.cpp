@@ -3,8 +3,8 @@
 #include <cstdlib>
 #include <filesystem>
 
-#include "base/files.h"
 #include "fuzz.h"
+#include "models/lib/files/files.h"
 
 namespace obu::fuzz {
 namespace {

@@ -3,12 +3,12 @@
 #include <cmath>
 
 #include "fuzz.h"
-#include "slots/checker.h"
-#include "slots/parser.h"
-#include "wire/certificate_writer.h"
-#include "wire/encryption.h"
-#include "wire/geonetworking.h"
-#include "wire/message_writer.h"
+#include "models/fabric/slots/checker.h"
+#include "models/fabric/slots/parser.h"
+#include "models/lib/wire/certificate_writer.h"
+#include "models/lib/wire/encryption.h"
+#include "models/lib/wire/geonetworking.h"
+#include "obusim/message_writer.h"
 
 namespace obu::fuzz {
 namespace {

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <iostream>
 
-#include "base/files.h"
-#include "base/random.h"
 #include "fuzz.h"
+#include "models/lib/files/files.h"
+#include "obusim/random.h"
 
 namespace obu::fuzz {
 namespace {

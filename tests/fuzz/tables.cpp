@@ -4,12 +4,12 @@
 #include <cmath>
 #include <sstream>
 
-#include "base/table_reader.h"
 #include "fuzz.h"
-#include "traffic/script/script.h"
-#include "traffic/sumo/fcd_reader.h"
-#include "traffic/traffic.h"
-#include "validation/job_table.h"
+#include "models/lib/files/table_reader.h"
+#include "obusim/traffic.h"
+#include "platform/traffic/inputs/script/script.h"
+#include "platform/traffic/inputs/sumo/fcd_reader.h"
+#include "platform/validation/job_table.h"
 
 namespace obu::fuzz {
 namespace {

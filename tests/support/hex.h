@@ -3,7 +3,7 @@
 #include <sstream>
 #include <string>
 
-#include "base/bytes.h"
+#include "obusim/bytes.h"
 
 namespace obu::test {
 

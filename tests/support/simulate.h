@@ -5,7 +5,7 @@
 #include <functional>
 #include <systemc>
 
-#include "base/time.h"
+#include "obusim/time.h"
 
 namespace obu::test {
 

@@ -1,9 +1,9 @@
-#include "support/test_files.h"
+#include "tests/support/test_files.h"
 
 #include <cstdlib>
 #include <sstream>
 
-#include "base/files.h"
+#include "models/lib/files/files.h"
 
 namespace obu::test {
 namespace {

@@ -1,4 +1,4 @@
-#include "traffic/mobility/mobility.h"
+#include "platform/traffic/mobility/mobility.h"
 
 #include <algorithm>
 

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "traffic/source.h"
+#include "obusim/source.h"
 
 namespace obu {
 

@@ -1,10 +1,10 @@
-#include "traffic/mobility/roads.h"
+#include "platform/traffic/mobility/roads.h"
 
 #include <algorithm>
 #include <array>
 
-#include "base/random.h"
-#include "traffic/mobility/turn_order.h"
+#include "obusim/random.h"
+#include "platform/traffic/mobility/turn_order.h"
 
 namespace obu {
 namespace {

@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <memory>
 
-#include "traffic/mobility/mobility.h"
-#include "traffic/traffic_params.h"
+#include "obusim/traffic_params.h"
+#include "platform/traffic/mobility/mobility.h"
 
 namespace obu {
 

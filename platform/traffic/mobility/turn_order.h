@@ -6,7 +6,7 @@
 #include <tuple>
 #include <vector>
 
-#include "traffic/mobility/mobility.h"
+#include "platform/traffic/mobility/mobility.h"
 
 namespace obu {
 

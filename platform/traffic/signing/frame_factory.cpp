@@ -1,4 +1,4 @@
-#include "traffic/signing/frame_factory.h"
+#include "platform/traffic/signing/frame_factory.h"
 
 #include <algorithm>
 

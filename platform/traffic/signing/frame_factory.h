@@ -5,10 +5,10 @@
 #include <mutex>
 #include <optional>
 
-#include "traffic/pki.h"
-#include "traffic/signing/frame_plan.h"
-#include "traffic/signing/message_format.h"
-#include "traffic/traffic_params.h"
+#include "obusim/pki.h"
+#include "obusim/traffic_params.h"
+#include "platform/traffic/signing/frame_plan.h"
+#include "platform/traffic/signing/message_format.h"
 
 namespace obu {
 

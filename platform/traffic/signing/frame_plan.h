@@ -6,9 +6,9 @@
 #include <optional>
 #include <string>
 
-#include "traffic/source.h"
-#include "wire/credentials.h"
-#include "wire/geonetworking.h"
+#include "models/lib/wire/geonetworking.h"
+#include "obusim/credentials.h"
+#include "obusim/source.h"
 
 namespace obu {
 

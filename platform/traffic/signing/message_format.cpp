@@ -1,4 +1,4 @@
-#include "traffic/signing/message_format.h"
+#include "platform/traffic/signing/message_format.h"
 
 #include <algorithm>
 

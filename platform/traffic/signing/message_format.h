@@ -2,10 +2,10 @@
 
 #include <cstddef>
 
-#include "traffic/source.h"
-#include "traffic/traffic_params.h"
-#include "wire/geonetworking.h"
-#include "wire/message_writer.h"
+#include "models/lib/wire/geonetworking.h"
+#include "obusim/message_writer.h"
+#include "obusim/source.h"
+#include "obusim/traffic_params.h"
 
 namespace obu {
 

@@ -1,4 +1,4 @@
-#include "traffic/signing/signing_source.h"
+#include "platform/traffic/signing/signing_source.h"
 
 #include <algorithm>
 #include <condition_variable>
@@ -9,7 +9,7 @@
 #include <utility>
 #include <vector>
 
-#include "traffic/traffic.h"
+#include "obusim/traffic.h"
 
 namespace obu {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <memory>
 
-#include "traffic/signing/frame_factory.h"
-#include "traffic/signing/frame_plan.h"
+#include "platform/traffic/signing/frame_factory.h"
+#include "platform/traffic/signing/frame_plan.h"
 
 namespace obu {
 

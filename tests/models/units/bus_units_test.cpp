@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "common/record.h"
-#include "hash/hash_unit.h"
-#include "key_container/key_container.h"
-#include "support/simulate.h"
+#include "models/tlm/record.h"
+#include "models/units/hash/hash_unit.h"
+#include "models/units/key_container/key_container.h"
+#include "tests/support/simulate.h"
 
 namespace obu {
 namespace {

@@ -1,4 +1,4 @@
-#include "cert_cache/cert_store.h"
+#include "models/units/cert_cache/cert_store.h"
 
 #include <gtest/gtest.h>
 

@@ -3,8 +3,8 @@
 
 #include <set>
 
-#include "prng/lfsr.h"
-#include "prng/nonce_source.h"
+#include "models/units/prng/lfsr.h"
+#include "models/units/prng/nonce_source.h"
 
 namespace obu {
 namespace {

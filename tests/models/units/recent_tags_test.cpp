@@ -1,10 +1,10 @@
-#include "slots/recent_tags.h"
+#include "models/fabric/slots/recent_tags.h"
 
 #include <gtest/gtest.h>
 
 #include <deque>
 
-#include "base/random.h"
+#include "obusim/random.h"
 
 namespace obu {
 namespace {

@@ -1,6 +1,6 @@
 #include <gtest/gtest.h>
 
-#include "common/unit_windows.h"
+#include "models/tlm/unit_windows.h"
 
 namespace obu {
 namespace {

@@ -1,15 +1,17 @@
-#include "config/config.h"
+#include "obusim/config.h"
 
 #include <gmock/gmock.h>
 
 #include <set>
 
-#include "base/errors.h"
-#include "base/random.h"
-#include "config/keys.h"
-#include "config/presets.h"
-#include "config/printing.h"
-#include "ecdsa/registry.h"
+#include "obusim/engine.h"
+#include "obusim/errors.h"
+#include "obusim/random.h"
+#include "platform/config/keys/keys.h"
+#include "platform/config/layer.h"
+#include "platform/config/presets.h"
+#include "platform/config/printing.h"
+#include "platform/config/settings.h"
 
 namespace obu {
 namespace {
@@ -34,7 +36,7 @@ private:
     EngineFacts facts_;
 };
 
-EngineRegistry test_engines() {
+Parts test_parts() {
     const auto slow = [](const KeyValues&) {
         return std::make_unique<DataSheet>(50, std::vector{CurveId::P256, CurveId::P224});
     };
@@ -42,8 +44,10 @@ EngineRegistry test_engines() {
         return std::make_unique<DataSheet>(std::get<std::int64_t>(options.at("width")) == 16 ? 300 : 200,
                                            std::vector{CurveId::P256, CurveId::Sm2});
     };
-    return {{"slow", "", {choice_key("divider", {"exact", "1.5", "15"}, "")}, slow},
-            {"fast", "", {integer_choice_key("width", 32, {16, 32}, "bits", "")}, fast}};
+    auto parts = builtin_parts();
+    parts.engines = {{"slow", "", {choice_key("divider", {"exact", "1.5", "15"}, "")}, slow},
+                     {"fast", "", {integer_choice_key("width", 32, {16, 32}, "bits", "")}, fast}};
+    return parts;
 }
 
 /// The files are called 1.toml, 2.toml and so on.
@@ -54,7 +58,7 @@ Config resolve(const Texts& files, const Texts& assignments = {}) {
         layers.push_back({Layer::Kind::File, "/folder", parse_toml(text, name)});
     }
     layers.push_back(command_line_layer(assignments));
-    return resolve_config(layers, test_engines());
+    return resolve_config(layers, test_parts());
 }
 
 std::string refusal(const Texts& files, const Texts& assignments = {}) {
@@ -68,12 +72,12 @@ std::string refusal(const Texts& files, const Texts& assignments = {}) {
 
 TEST(Config, DefaultsAreThePapersObu) {
     const auto config = load_config({}, {}, builtin_engines());
-    const auto& obu = config.settings.obu;
+    const auto& obu = config.settings->obu;
     EXPECT_EQ(config.values().at("engine.type"), KeyValue(std::string("glas")));
     EXPECT_EQ(obu.engines.clock_mhz, 50);
     EXPECT_EQ(obu.cache_entries, 81U);
     EXPECT_FALSE(obu.signing_engine);
-    EXPECT_EQ(config.settings.run.duration, std::chrono::seconds(60));
+    EXPECT_EQ(config.settings->run.duration, std::chrono::seconds(60));
     EXPECT_THAT(config.warnings, IsEmpty());
 }
 
@@ -81,7 +85,7 @@ TEST(Config, LaterLayersOverrideEarlierOnesAndSetOverridesAll) {
     const auto obu = resolve({"cache.entries = 1\nqueue.depth = 1\nengine.count = 3",
                               "cache.entries = 2\nqueue.depth = 2"},
                              {"queue.depth=9", "queue.depth=4"})
-                         .settings.obu;
+                         .settings->obu;
     EXPECT_EQ(obu.engines.count, 3U);
     EXPECT_EQ(obu.cache_entries, 2U);
     EXPECT_EQ(obu.firmware.queue_depth, 4U);
@@ -112,13 +116,13 @@ TEST(Config, ChoicesThatAreNumbersAreComparedAsNumbers) {
 }
 
 TEST(Config, ASeedKeepsAllItsBits) {
-    EXPECT_EQ(resolve({}, {"run.seed=9223372036854775807"}).settings.obu.seed, 0x7FFF'FFFF'FFFF'FFFFU);
+    EXPECT_EQ(resolve({}, {"run.seed=9223372036854775807"}).settings->obu.seed, 0x7FFF'FFFF'FFFF'FFFFU);
     EXPECT_THAT(refusal({}, {"run.seed=9223372036854775808"}), HasSubstr("0 to 2^63 - 1"));
 }
 
 TEST(Config, PathsAreRelativeToTheirFileAndOnePathStandsForAList) {
     const auto anchors = [](const Texts& files, const Texts& assignments) {
-        return resolve(files, assignments).settings.traffic.trust_anchors;
+        return resolve(files, assignments).settings->traffic.trust_anchors;
     };
     EXPECT_THAT(anchors({"security.trust_anchors = './a b.oer'"}, {}), ElementsAre("/folder/a b.oer"));
     EXPECT_THAT(anchors({"security.trust_anchors = ['../a', '/b']"}, {}), ElementsAre("/a", "/b"));
@@ -129,15 +133,15 @@ TEST(Config, PathsAreRelativeToTheirFileAndOnePathStandsForAList) {
 }
 
 TEST(Config, AListOfChecksSwitchesOffTheOthers) {
-    const auto firmware = resolve({}, {"security.checks=Replay, validity"}).settings.obu.firmware;
+    const auto firmware = resolve({}, {"security.checks=Replay, validity"}).settings->obu.firmware;
     EXPECT_TRUE(firmware.check_replay && firmware.check_validity);
     EXPECT_FALSE(firmware.check_permissions || firmware.check_freshness);
-    EXPECT_FALSE(resolve({}, {"security.checks=none"}).settings.obu.firmware.check_replay);
+    EXPECT_FALSE(resolve({}, {"security.checks=none"}).settings->obu.firmware.check_replay);
 }
 
 TEST(Config, AVehiclesNameKeepsItsSpelling) {
-    EXPECT_EQ(resolve({}, {"traffic.ego=1.10"}).settings.traffic.ego, "1.10");
-    EXPECT_EQ(resolve({"traffic.ego = 12"}).settings.traffic.ego, "12");
+    EXPECT_EQ(resolve({}, {"traffic.ego=1.10"}).settings->traffic.ego, "1.10");
+    EXPECT_EQ(resolve({"traffic.ego = 12"}).settings->traffic.ego, "12");
     EXPECT_THAT(refusal({"traffic.ego = 1.10"}), HasSubstr("put it in quotes"));
 }
 
@@ -186,7 +190,7 @@ TEST(Config, KeysThatContradictEachOtherAreRefusedWhereTheLastWasSet) {
 
 TEST(Config, TheClockIsThePublishedOneOfTheTypeThatIsChosenLast) {
     const auto clock = [](const Texts& files, const Texts& assignments) {
-        return resolve(files, assignments).settings.obu.engines.clock_mhz;
+        return resolve(files, assignments).settings->obu.engines.clock_mhz;
     };
     EXPECT_EQ(clock({}, {"engine.type=fast"}), 200);
     EXPECT_EQ(clock({}, {"engine.type=fast", "engine.fast.width=16"}), 300);
@@ -213,7 +217,7 @@ TEST(Config, OnlyTheChosenEnginesKeysAreResolved) {
 
     const auto both = resolve({}, {"engine.fast.width=16", "signing_engine.type=fast"});
     EXPECT_EQ(both.values().count("engine.fast.width") + both.values().count("engine.slow.divider"), 2U);
-    EXPECT_EQ(both.settings.obu.signing_engine->clock_mhz, 300);
+    EXPECT_EQ(both.settings->obu.signing_engine->clock_mhz, 300);
     EXPECT_THAT(both.warnings, IsEmpty());
 }
 
@@ -229,12 +233,12 @@ TEST(Config, AnEngineMustHaveTheCurveOfWhatIsGeneratedForIt) {
 }
 
 TEST(Config, TheSmallBusFollowsTheWideOneUnlessItIsGivenAClock) {
-    EXPECT_EQ(resolve({}, {"busnoc.clock_mhz=5"}).settings.obu.small_bus.clock_mhz, 5);
+    EXPECT_EQ(resolve({}, {"busnoc.clock_mhz=5"}).settings->obu.small_bus.clock_mhz, 5);
     const auto saved = resolve({to_toml(resolve({}))}, {"busnoc.clock_mhz=5"});
-    EXPECT_EQ(saved.settings.obu.small_bus.clock_mhz, 5);
+    EXPECT_EQ(saved.settings->obu.small_bus.clock_mhz, 5);
     EXPECT_THAT(saved.warnings, IsEmpty());
     EXPECT_EQ(
-        resolve({}, {"busnoc.small_clock_mhz=7", "busnoc.clock_mhz=5"}).settings.obu.small_bus.clock_mhz, 7);
+        resolve({}, {"busnoc.small_clock_mhz=7", "busnoc.clock_mhz=5"}).settings->obu.small_bus.clock_mhz, 7);
 }
 
 TEST(Config, AKeyThatWasSetInVainWarns) {
@@ -247,49 +251,48 @@ TEST(Config, AKeyThatWasSetInVainWarns) {
 
 TEST(Config, EveryKeyIsStatedOnceWithAMeaningAndADefaultThatItAccepts) {
     Settings settings;
-    const auto engines = builtin_engines();
-    const auto table = all_keys(settings, engines);
+    const auto parts = builtin_parts();
+    const auto table = all_keys(settings, parts);
     std::set<std::string> names;
     for (const auto& key : table.keys()) {
         EXPECT_TRUE(names.insert(key.spec.name).second) << key.spec.name;
         EXPECT_FALSE(key.spec.meaning.empty()) << key.spec.name;
     }
-    for (const auto& type : engines) {
-        const auto config = load_config({}, {"engine.type=" + type.name}, engines, Checks::EachKey);
-        EXPECT_NO_THROW(resolve_config({{Layer::Kind::File, {}, parse_toml(to_toml(config), "")}}, engines,
+    for (const auto& type : parts.engines) {
+        const auto config = load_config({}, {"engine.type=" + type.name}, parts, Checks::EachKey);
+        EXPECT_NO_THROW(resolve_config({{Layer::Kind::File, {}, parse_toml(to_toml(config), "")}}, parts,
                                        Checks::EachKey));
     }
 }
 
 TEST(Config, AnyPairOfPresetsPrintsAsAFileWithTheSameValuesAndNoNewWarning) {
-    const auto engines = builtin_engines();
+    const auto parts = builtin_parts();
     const auto all = presets();
     RandomStream random(1, "presets");
     for (const auto& preset : all) {
         EXPECT_FALSE(preset.description.empty()) << preset.name;
-        EXPECT_THAT(load_config({preset.name}, {}, engines).warnings, IsEmpty()) << preset.name;
+        EXPECT_THAT(load_config({preset.name}, {}, parts).warnings, IsEmpty()) << preset.name;
 
         const auto& other = all[random.below(all.size())];
         const Texts awkward{"traffic.ego=a\"b\\c#ż", "traffic.jitter_ms=1e-7",
                             "security.trust_anchors=[é, 'x y']"};
         Config config;
         try {
-            config = load_config({other.name, preset.name}, awkward, engines);
+            config = load_config({other.name, preset.name}, awkward, parts);
         } catch (const InputError&) {
-            config = load_config({preset.name}, awkward, engines);
+            config = load_config({preset.name}, awkward, parts);
         }
         const auto again =
-            resolve_config({{Layer::Kind::File, "/elsewhere", parse_toml(to_toml(config), "")}}, engines);
+            resolve_config({{Layer::Kind::File, "/elsewhere", parse_toml(to_toml(config), "")}}, parts);
         EXPECT_EQ(again.values(), config.values()) << other.name << " " << preset.name;
         EXPECT_LE(again.warnings.size(), config.warnings.size()) << other.name << " " << preset.name;
     }
 }
 
 TEST(Config, ASavedDefaultThatFollowedAnotherKeyDoesNotWarn) {
-    const auto engines = builtin_engines();
-    const auto saved = to_toml(load_config({"etsi", "capture"}, {}, engines));
-    EXPECT_THAT(resolve_config({{Layer::Kind::File, {}, parse_toml(saved, "")}}, engines).warnings,
-                IsEmpty());
+    const auto parts = builtin_parts();
+    const auto saved = to_toml(load_config({"etsi", "capture"}, {}, parts));
+    EXPECT_THAT(resolve_config({{Layer::Kind::File, {}, parse_toml(saved, "")}}, parts).warnings, IsEmpty());
 }
 
 TEST(Config, MangledFilesAreAcceptedOrRefusedInOneLine) {

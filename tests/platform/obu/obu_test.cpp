@@ -1,8 +1,8 @@
-#include "base/files.h"
-#include "platform/obu/rig.h"
-#include "support/simulate.h"
-#include "support/test_files.h"
-#include "wire/signed_digest.h"
+#include "models/lib/files/files.h"
+#include "models/lib/wire/signed_digest.h"
+#include "tests/platform/obu/rig.h"
+#include "tests/support/simulate.h"
+#include "tests/support/test_files.h"
 
 namespace obu::test {
 namespace {

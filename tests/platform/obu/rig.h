@@ -4,12 +4,12 @@
 
 #include <map>
 
-#include "common/run_until.h"
-#include "ecdsa/registry.h"
-#include "firmware/firmware.h"
-#include "obu/obu.h"
-#include "traffic/pki.h"
-#include "wire/geonetworking.h"
+#include "models/lib/wire/geonetworking.h"
+#include "models/tlm/run_until.h"
+#include "obusim/engine.h"
+#include "obusim/firmware.h"
+#include "obusim/obu.h"
+#include "obusim/pki.h"
 
 namespace obu::test {
 

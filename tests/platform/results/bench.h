@@ -5,7 +5,7 @@
 #include <memory>
 #include <string>
 
-#include "results/recorder.h"
+#include "platform/results/recorder.h"
 
 namespace obu::test {
 

@@ -3,11 +3,11 @@
 #include <csignal>
 #include <set>
 
-#include "base/errors.h"
-#include "base/files.h"
 #include "bench.h"
-#include "results/message_log.h"
-#include "support/test_files.h"
+#include "models/lib/files/files.h"
+#include "obusim/errors.h"
+#include "platform/results/files/message_log.h"
+#include "tests/support/test_files.h"
 
 namespace obu::test {
 namespace {

@@ -1,11 +1,11 @@
-#include "results/scoreboard.h"
+#include "platform/results/scoreboard/scoreboard.h"
 
 #include <set>
 
-#include "base/errors.h"
-#include "base/random.h"
 #include "bench.h"
-#include "wire/message_writer.h"
+#include "obusim/errors.h"
+#include "obusim/message_writer.h"
+#include "obusim/random.h"
 
 namespace obu::test {
 namespace {

@@ -1,4 +1,4 @@
-#include "results/statistics.h"
+#include "platform/results/statistics/statistics.h"
 
 #include <gtest/gtest.h>
 
@@ -6,7 +6,7 @@
 #include <cmath>
 #include <set>
 
-#include "base/random.h"
+#include "obusim/random.h"
 
 namespace obu {
 namespace {

@@ -1,8 +1,8 @@
 #include <nlohmann/json.hpp>
 #include <sstream>
 
-#include "base/errors.h"
 #include "bench.h"
+#include "obusim/errors.h"
 
 namespace obu::test {
 namespace {

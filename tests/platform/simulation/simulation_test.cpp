@@ -1,13 +1,13 @@
-#include "simulation/simulation.h"
+#include "obusim/simulation.h"
 
 #include <gmock/gmock.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "base/errors.h"
-#include "base/files.h"
-#include "ecdsa/registry.h"
-#include "support/test_files.h"
+#include "models/lib/files/files.h"
+#include "obusim/engine.h"
+#include "obusim/errors.h"
+#include "tests/support/test_files.h"
 
 namespace obu {
 namespace {

@@ -3,13 +3,13 @@
 #include <algorithm>
 #include <csignal>
 
-#include "base/errors.h"
+#include "obusim/errors.h"
+#include "obusim/pki.h"
+#include "platform/traffic/inputs/capture/capture_source.h"
+#include "platform/traffic/inputs/capture/capture_writer.h"
 #include "software_verifier.h"
-#include "support/hex.h"
-#include "support/test_files.h"
-#include "traffic/capture_source.h"
-#include "traffic/capture_writer.h"
-#include "traffic/pki.h"
+#include "tests/support/hex.h"
+#include "tests/support/test_files.h"
 
 #define EXPECT_MENTIONS(text, part) EXPECT_PRED_FORMAT2(testing::IsSubstring, part, text)
 

@@ -1,9 +1,9 @@
-#include "traffic/pki.h"
+#include "obusim/pki.h"
 
-#include "base/errors.h"
+#include "models/lib/wire/encryption.h"
+#include "obusim/errors.h"
 #include "software_verifier.h"
-#include "support/test_files.h"
-#include "wire/encryption.h"
+#include "tests/support/test_files.h"
 
 namespace obu {
 namespace {

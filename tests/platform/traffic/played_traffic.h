@@ -6,9 +6,9 @@
 #include <string>
 #include <vector>
 
-#include "base/errors.h"
-#include "traffic/traffic.h"
-#include "wire/secured_message.h"
+#include "obusim/errors.h"
+#include "obusim/secured_message.h"
+#include "obusim/traffic.h"
 
 namespace obu::test {
 

@@ -1,6 +1,6 @@
 #include "played_traffic.h"
 #include "software_verifier.h"
-#include "support/test_files.h"
+#include "tests/support/test_files.h"
 
 namespace obu::test {
 namespace {

@@ -4,13 +4,13 @@
 #include <list>
 #include <set>
 
-#include "base/random.h"
+#include "obusim/random.h"
+#include "platform/traffic/inputs/capture/capture_writer.h"
+#include "platform/traffic/media/channel.h"
+#include "platform/traffic/signing/frame_factory.h"
 #include "played_traffic.h"
 #include "software_verifier.h"
-#include "support/test_files.h"
-#include "traffic/capture_writer.h"
-#include "traffic/senders/channel.h"
-#include "traffic/signing/frame_factory.h"
+#include "tests/support/test_files.h"
 
 namespace obu::test {
 namespace {

@@ -2,10 +2,10 @@
 
 #include <map>
 
-#include "base/outcome.h"
-#include "wire/credentials.h"
-#include "wire/secured_message.h"
-#include "wire/signed_digest.h"
+#include "models/lib/wire/signed_digest.h"
+#include "obusim/credentials.h"
+#include "obusim/outcome.h"
+#include "obusim/secured_message.h"
 
 namespace obu::test {
 

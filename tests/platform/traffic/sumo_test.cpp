@@ -4,11 +4,11 @@
 #include <functional>
 #include <sstream>
 
-#include "base/random.h"
+#include "models/lib/wire/geonetworking.h"
+#include "obusim/random.h"
+#include "platform/traffic/inputs/sumo/survey.h"
 #include "played_traffic.h"
-#include "support/test_files.h"
-#include "traffic/sumo/survey.h"
-#include "wire/geonetworking.h"
+#include "tests/support/test_files.h"
 
 namespace obu::test {
 namespace {

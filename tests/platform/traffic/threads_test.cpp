@@ -1,8 +1,8 @@
 // Everything that runs on more than one thread, with no kernel. docs/performance.md shows how to run it under
 // ThreadSanitizer.
 
-#include "crypto/known_key_backend.h"
-#include "crypto/memo_backend.h"
+#include "models/lib/crypto/known_key_backend.h"
+#include "models/lib/crypto/memo_backend.h"
 #include "played_traffic.h"
 #include "software_verifier.h"
 

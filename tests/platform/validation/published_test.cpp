@@ -1,9 +1,9 @@
-#include "validation/published.h"
+#include "platform/validation/published.h"
 
 #include <gtest/gtest.h>
 
-#include "base/errors.h"
-#include "ecdsa/registry.h"
+#include "obusim/engine.h"
+#include "obusim/errors.h"
 
 namespace obu {
 namespace {

@@ -1,14 +1,14 @@
-#include "assembler/assembler.h"
+#include "obusim/assembler.h"
 
 #include <cstdlib>
 #include <random>
 
-#include "assembler/disassembler.h"
-#include "assembler/image.h"
-#include "assembler/listing.h"
-#include "base/errors.h"
-#include "base/files.h"
-#include "support/test_files.h"
+#include "models/lib/files/files.h"
+#include "obusim/errors.h"
+#include "sw/assembler/disassembler.h"
+#include "sw/assembler/image.h"
+#include "sw/assembler/listing.h"
+#include "tests/support/test_files.h"
 
 namespace obu {
 namespace {

@@ -1,1 +1,1 @@
-obusim_tests(debugger obusim_debugger obusim_assembler obusim_results)
+obusim_tests(debugger obusim_debugger obusim_assembler)

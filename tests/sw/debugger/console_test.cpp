@@ -1,15 +1,15 @@
-#include "debugger/console.h"
+#include "sw/debugger/console.h"
 
 #include <gmock/gmock.h>
 
 #include <sstream>
 
-#include "assembler/assembler.h"
-#include "base/errors.h"
-#include "base/random.h"
-#include "common/run_until.h"
-#include "debugger/dap_channel.h"
-#include "models/controller/bench.h"
+#include "models/tlm/run_until.h"
+#include "obusim/assembler.h"
+#include "obusim/errors.h"
+#include "obusim/random.h"
+#include "sw/debugger/dap_channel.h"
+#include "tests/models/processors/picoblaze/bench.h"
 
 // At the default 50 MHz, instruction n starts at 40 n ns.
 

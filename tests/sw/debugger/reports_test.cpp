@@ -1,12 +1,12 @@
 #include <gmock/gmock.h>
 
-#include "assembler/assembler.h"
-#include "base/files.h"
-#include "common/run_until.h"
-#include "debugger/firmware_reports.h"
-#include "models/controller/bench.h"
-#include "results/result_folder.h"
-#include "support/test_files.h"
+#include "models/lib/files/files.h"
+#include "models/lib/files/result_folder.h"
+#include "models/tlm/run_until.h"
+#include "obusim/assembler.h"
+#include "sw/debugger/firmware_reports.h"
+#include "tests/models/processors/picoblaze/bench.h"
+#include "tests/support/test_files.h"
 
 // At the default 50 MHz, instruction n starts at 40 n ns.
 

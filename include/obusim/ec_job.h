@@ -1,0 +1,66 @@
+#pragma once
+
+#include <cstdint>
+
+#include "obusim/curve.h"
+
+namespace obu {
+
+enum class EcOp : std::uint8_t {
+    Sign,         ///< (r, s) from e, d, k
+    Verify,       ///< ok from e, p, r, s
+    Multiply,     ///< k·p
+    MultiplyAdd,  ///< k·p + q
+    Decompress,   ///< the point with x = p.x whose compression bit is the low bit of p.y
+    Sm2Sign,
+    Sm2Verify,
+};
+
+/// Operands that the operation does not name are zero. d, k, r and s lie in [1, order), or the job fails.
+struct EcJob {
+    EcOp op = EcOp::Verify;
+    CurveId curve = CurveId::P256;
+    /// The digest as digest_to_number gives it.
+    U256 e;
+    U256 d;
+    U256 k;
+    U256 r;
+    U256 s;
+    Point p;
+    Point q;
+
+    friend bool operator==(const EcJob& a, const EcJob& b) {
+        return a.op == b.op && a.curve == b.curve && a.e == b.e && a.d == b.d && a.k == b.k && a.r == b.r &&
+               a.s == b.s && a.p == b.p && a.q == b.q;
+    }
+};
+
+/// What a job does not yield is zero, and so is everything if it fails.
+struct EcResult {
+    /// False for a wrong signature, an operand out of range or off the curve, an unusable nonce, or a
+    /// result at infinity.
+    bool ok = false;
+    U256 r;
+    U256 s;
+    Point point;
+
+    friend bool operator==(const EcResult& a, const EcResult& b) {
+        return a.ok == b.ok && a.r == b.r && a.s == b.s && a.point == b.point;
+    }
+};
+
+/// Gives a job's result, with no notion of time. Safe on any thread.
+class EcBackend {
+public:
+    virtual ~EcBackend() = default;
+    virtual EcResult compute(const EcJob& job) const = 0;
+};
+
+/// Real arithmetic, by OpenSSL.
+const EcBackend& openssl_backend();
+
+/// A cheap stand-in under which keys, key reconstruction and key agreement still fit together, and a
+/// forgery still fails. It gives no security.
+const EcBackend& tag_backend();
+
+}  // namespace obu

@@ -1,0 +1,93 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string_view>
+
+#include "obusim/bytes.h"
+#include "obusim/outcome.h"
+#include "obusim/time.h"
+
+// What the models tell their probes. A model may run ahead of the kernel, so each event carries its own
+// time, and events of different blocks need not come in order of time.
+
+namespace obu {
+
+/// A label that follows a message for the observers' sake. The hardware decides nothing by it.
+using MessageId = std::uint64_t;
+inline constexpr MessageId kNoMessage = 0;
+
+enum class Block { NocWide, NocSmall, Parser, Controller, Dna, Cache, Hash, Engine, SigningEngine, Cipher };
+inline constexpr std::array<std::string_view, 10> kBlockNames{
+    "noc_wide", "noc_small", "parser", "controller",     "dna",
+    "cache",    "hash",      "engine", "signing_engine", "cipher"};
+
+/// A block is busy from `start` to `end`, which may both lie ahead. One instance's spans never overlap.
+struct Activity {
+    Block block;
+    unsigned instance;
+    SimTime start;
+    SimTime end;
+    MessageId message;
+    /// A literal, such as "verify".
+    std::string_view what;
+};
+
+enum class Stage { Bus, Queue, Firmware, Hash, Engine, CertificateCheck, Decryption };
+inline constexpr std::array<std::string_view, 7> kStageNames{
+    "bus", "queue", "firmware", "hash", "engine", "certificate_check", "decryption"};
+using StageTimes = std::array<SimTime, kStageNames.size()>;
+
+enum class CacheUse { None, Hit, Miss };
+
+/// The OBU decided a message's fate. A Verified one then travels to the IPM, a Signed one to the radio.
+struct Verdict {
+    MessageId message = kNoMessage;
+    SimTime time{};
+    Outcome outcome = Outcome::InFlight;
+    CacheUse cache = CacheUse::None;
+    /// The engine's own cycles, over all of the message's jobs.
+    Cycles engine_cycles = 0;
+    /// From the start of the message's first engine job to the end of its last.
+    SimTime engine_held{};
+    /// An engine accepted the signature, under a key from the cache or from a certificate that passed.
+    bool authenticated = false;
+    /// A check was charged but could not be made.
+    bool assumed = false;
+    /// From the message's admission to a slot until `time`. The rest of its latency belongs to Stage::Bus.
+    StageTimes stages{};
+};
+
+enum class Endpoint { Radio, Ipm, Routing };
+
+/// The last byte reached an endpoint: a plain payload, a failure notice or, at the radio, a signed message.
+struct Delivery {
+    MessageId message;
+    SimTime time;
+    Endpoint endpoint;
+    bool is_notice;
+    ByteSpan bytes;
+};
+
+struct CacheEvent {
+    enum class Kind { Hit, Miss, Insertion, Eviction };
+    Kind kind;
+    SimTime time;
+    MessageId message;
+    /// The HashedId8.
+    std::uint64_t certificate;
+};
+
+/// The number of received messages in slots on which no work has begun.
+struct QueueLevel {
+    SimTime time;
+    unsigned waiting;
+};
+
+/// A line that the firmware wrote to the console port.
+struct ConsoleLine {
+    SimTime time;
+    std::string_view text;
+};
+
+}  // namespace obu

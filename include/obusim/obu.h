@@ -1,0 +1,49 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <systemc>
+
+#include "obusim/obu_params.h"
+#include "obusim/position.h"
+#include "obusim/probe.h"
+
+namespace obu {
+
+class Controller;
+
+/// The whole on-board unit. Its inputs take effect at the kernel's present time.
+class Obu : public sc_core::sc_module {
+public:
+    Obu(const sc_core::sc_module_name& name, const ObuParams& params);
+    ~Obu() override;
+
+    ObuProbes& probes();
+    Controller& controller();
+
+    /// A frame reaches the radio.
+    void receive(MessageId id, ByteSpan message, bool has_envelope = true);
+    /// The IPM asks for a payload to be signed and sent.
+    void send(MessageId id, ByteSpan payload, Psid psid, bool attach_certificate = true);
+    /// The IPM asks for the next pseudonym.
+    void change_pseudonym();
+    void set_position(const std::optional<GeoPosition>& position);
+
+    /// No message is anywhere in the OBU.
+    bool is_idle() const;
+    /// With ObuParams::monitor_links, throws SimulationError if a transaction has begun and not ended.
+    void expect_links_finished() const;
+    /// If messages wait and the firmware has long done nothing about them: a warning with line and time.
+    std::optional<std::string> stall() const;
+    /// Whether the firmware has ended a test as passed. The kernel is then paused; a failure is a fault.
+    bool test_passed() const;
+    /// At the end of a run: gives out a console line that has no end.
+    void flush_console();
+
+private:
+    struct Parts;
+    std::unique_ptr<Parts> parts_;
+};
+
+}  // namespace obu

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "obusim/block_params.h"
+#include "obusim/credentials.h"
+#include "obusim/engine.h"
+
+namespace obu {
+
+/// Identical engines.
+struct EngineGroup {
+    std::shared_ptr<Engine> engine;
+    unsigned count = 1;
+    double clock_mhz = 50;
+};
+
+/// The defaults are the OBU of Glas et al.
+struct ObuParams {
+    Timing timing = Timing::Loose;
+    /// Puts a protocol monitor on every link.
+    bool monitor_links = false;
+    std::uint64_t seed = 1;
+    Time64 epoch = 0;
+
+    /// Where the engines' results come from; null for their own datapaths. It must outlive the OBU.
+    const EcBackend* backend = nullptr;
+    /// Nothing can be checked: each job is charged, passes, and counts as assumed.
+    bool assume_all = false;
+    EngineGroup engines;
+    /// If present, it does all the signing and nothing else.
+    std::optional<EngineGroup> signing_engine;
+
+    BusParams wide_bus{50, 32, 64};
+    BusParams small_bus{50, 8, 64};
+    /// The DNA controller's transfers, the parser, cache, PRNG and cipher.
+    double module_clock_mhz = 50;
+    unsigned dna_width_bits = 32;
+    double hash_clock_mhz = 50;
+    unsigned cipher_cores = 1;
+    NonceKind nonces = NonceKind::Lfsr;
+
+    std::size_t cache_entries = 81;
+    Replacement cache_policy = Replacement::Lru;
+    /// The verified messages that the replay filter remembers.
+    std::size_t replay_entries = 8192;
+    FreshnessLimits freshness;
+
+    /// The frames that the radio holds while the wide bus is busy.
+    std::size_t radio_frames = 64;
+    /// How long the IPM is busy with a message. Its full buffer holds up the small bus.
+    SimTime ipm_service{};
+
+    ControllerParams controller;
+    FirmwareSettings firmware;
+    Provisioning keys;
+};
+
+}  // namespace obu

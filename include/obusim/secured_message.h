@@ -1,0 +1,59 @@
+#pragma once
+
+#include <optional>
+
+#include "obusim/certificate.h"
+#include "obusim/position.h"
+
+namespace obu {
+
+inline constexpr std::size_t kMaxMessageBytes = 2304;
+
+/// The network layer that carries a secured message.
+enum class Network { GeoNetworking, Wsmp };
+
+struct SignedData {
+    HashAlgorithm hash = HashAlgorithm::Sha256;
+    ByteSpan to_be_signed;
+    ByteSpan payload;
+    Psid psid = 0;
+    std::optional<Time64> generation_time;
+    std::optional<Time64> expiry_time;
+    /// What the sender claims, in the GeoNetworking header or else in generationLocation.
+    std::optional<GeoPosition> position;
+    /// The GeoNetworking header asks for forwarding.
+    bool is_multi_hop = false;
+    /// The signer: its certificate, or else its id.
+    std::optional<Certificate> certificate;
+    HashedId8 signer_digest = 0;
+    WireSignature signature;
+};
+
+/// AES-128-CCM data whose key is wrapped by ECIES for the holder of a certificate.
+struct EncryptedData {
+    /// The first recipient that is named by its certificate.
+    HashedId8 recipient = 0;
+    WirePoint ephemeral_key;
+    ByteSpan wrapped_key;
+    ByteSpan key_tag;
+    ByteSpan nonce;
+    /// With the tag at its end. The plaintext is another secured message.
+    ByteSpan ciphertext;
+};
+
+/// An Ieee1609Dot2Data. Its spans point into the bytes that were parsed.
+struct SecuredMessage {
+    enum class Kind { Signed, Encrypted, Unsecured, Unsupported, Malformed };
+
+    Kind kind = Kind::Malformed;
+    SignedData signed_data;
+    EncryptedData encrypted_data;
+};
+
+/// The first byte of a message of ETSI TS 103 097 v1.2.1, which is Unsupported.
+inline constexpr std::uint8_t kOlderEtsiVersion = 2;
+
+/// Takes any bytes, and never throws. Bytes after the message's end, such as a link's padding, are ignored.
+SecuredMessage parse_secured_message(ByteSpan bytes);
+
+}  // namespace obu

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <systemc>
+#include <tlm>
+
+#include "obusim/obu_params.h"
+#include "obusim/position.h"
+#include "obusim/probe.h"
+
+namespace obu {
+
+class Controller;
+
+/// Everything between the two BusNoCs. obusim/noc_map.h says what its sockets carry; any base-protocol
+/// initiator or target can be bound to them.
+class SecurityModule : public sc_core::sc_module {
+public:
+    /// Secured messages.
+    tlm::tlm_target_socket<> wide_in{"wide_in"};
+    tlm::tlm_initiator_socket<> wide_out{"wide_out"};
+    /// Plain messages.
+    tlm::tlm_target_socket<> small_in{"small_in"};
+    tlm::tlm_initiator_socket<> small_out{"small_out"};
+
+    /// `probes` must outlive it.
+    SecurityModule(const sc_core::sc_module_name& name, const ObuParams& params, ObuProbes& probes);
+    ~SecurityModule() override;
+
+    Controller& controller();
+    void set_position(const std::optional<GeoPosition>& position);
+
+    // As in Obu.
+    bool is_idle() const;
+    void expect_links_finished() const;
+    std::optional<std::string> stall() const;
+    bool test_passed() const;
+    /// At the end of a run: gives out a console line that has no end.
+    void flush_console();
+
+private:
+    struct Parts;
+    std::unique_ptr<Parts> parts_;
+};
+
+}  // namespace obu

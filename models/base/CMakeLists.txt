@@ -1,6 +1,0 @@
-obusim_library(base PUBLIC fmt::fmt)
-target_compile_features(obusim_base PUBLIC cxx_std_17)
-target_compile_definitions(obusim_base PUBLIC SC_INCLUDE_DYNAMIC_PROCESSES)
-foreach(root models platform sw)
-    target_include_directories(obusim_base PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/${root}>)
-endforeach()

@@ -1,1 +1,0 @@
-obusim_library(busnoc PUBLIC obusim_common)

@@ -1,1 +1,0 @@
-obusim_library(cert_cache PUBLIC obusim_common)

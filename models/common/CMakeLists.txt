@@ -1,1 +1,0 @@
-obusim_library(common PUBLIC obusim_crypto obusim_wire SystemC::systemc)

@@ -1,1 +1,0 @@
-obusim_library(crypto PUBLIC obusim_base OpenSSL::Crypto PRIVATE PkgConfig::GMP)

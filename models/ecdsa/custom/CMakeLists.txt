@@ -1,1 +1,0 @@
-obusim_library(custom_engine PUBLIC obusim_ecdsa_support)

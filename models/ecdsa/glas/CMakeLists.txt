@@ -1,1 +1,0 @@
-obusim_library(glas PUBLIC obusim_ecdsa_support)

@@ -1,1 +1,0 @@
-obusim_library(ecdsa_support PUBLIC obusim_engine)

@@ -1,1 +1,0 @@
-obusim_library(ecdsa_unit PUBLIC obusim_common obusim_engine)

@@ -1,1 +1,0 @@
-obusim_library(wolkerstorfer PUBLIC obusim_ecdsa_support)

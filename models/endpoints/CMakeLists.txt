@@ -1,1 +1,0 @@
-obusim_library(endpoints PUBLIC obusim_common)

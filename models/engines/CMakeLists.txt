@@ -1,0 +1,11 @@
+# Every folder here is an engine, but for their shared code and their list.
+file(GLOB lists CONFIGURE_DEPENDS */CMakeLists.txt)
+foreach(list ${lists})
+    get_filename_component(folder ${list} DIRECTORY)
+    add_subdirectory(${folder})
+    if(NOT folder MATCHES "/registry$")
+        get_directory_property(targets DIRECTORY ${folder} BUILDSYSTEM_TARGETS)
+        list(APPEND engines ${targets})
+    endif()
+endforeach()
+target_link_libraries(obusim_ecdsa PRIVATE ${engines})

@@ -1,0 +1,1 @@
+obusim_library(choi PUBLIC obusim_engine PRIVATE PkgConfig::GMP)

@@ -1,0 +1,1 @@
+obusim_library(custom_engine PUBLIC obusim_engine)

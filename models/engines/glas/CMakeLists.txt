@@ -1,0 +1,1 @@
+obusim_library(glas PUBLIC obusim_engine)

@@ -1,0 +1,1 @@
+obusim_library(ecdsa PUBLIC obusim_engine)

@@ -1,0 +1,1 @@
+obusim_library(engine API engine.h PUBLIC obusim_crypto)

@@ -1,0 +1,1 @@
+obusim_library(wolkerstorfer PUBLIC obusim_engine)

@@ -1,0 +1,1 @@
+obusim_library(busnoc PUBLIC obusim_tlm)

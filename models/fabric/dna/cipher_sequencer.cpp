@@ -1,0 +1,54 @@
+#include "models/fabric/dna/cipher_sequencer.h"
+
+#include "models/tlm/record.h"
+
+namespace obu {
+
+void CipherSequencer::decrypt(Slot& slot) {
+    require_idle(slot);
+    require(slot.results.shared_secret.has_value(), slot, "ENGINE_AGREE_KEY first");
+    dna_.slots.begin_work(slot, busy::kCipher, Stage::Decryption, dna_.time());
+    slots_.push_back(&slot);
+    if (slots_.size() == 1) {
+        start();
+    }
+}
+
+void CipherSequencer::start() {
+    const auto& slot = *slots_.front();
+    const cipher_window::Request request{*slot.results.shared_secret, slot.results.identity.hash};
+    dna_.data.write(header(cipher_window::kDecrypt), bytes_of(request), slot.bytes);
+}
+
+void CipherSequencer::done_at(unsigned /*unit*/, SimTime time) {
+    dna_.agenda.add(time, [this] {
+        dna_.data.read(header(cipher_window::kLength), sizeof(std::uint32_t),
+                       [this](ByteSpan data) { read_plaintext(record_from<std::uint32_t>(data)); });
+    });
+}
+
+void CipherSequencer::read_plaintext(std::uint32_t length) {
+    if (length == 0) {
+        finish(UnitStatus::Failed);
+        return;
+    }
+    dna_.data.read(header(cipher_window::kPlaintext), length, [this](ByteSpan data) { parse(data); });
+}
+
+void CipherSequencer::parse(ByteSpan plaintext) {
+    auto& slot = *slots_.front();
+    slot.bytes.assign(plaintext.begin(), plaintext.end());
+    slot.results = {};
+    const auto duration = parser_clock_.time(parser_.describe(slot.bytes, slot.descriptor));
+    dna_.agenda.add(now() + duration, [this] { finish(UnitStatus::Ok); });
+}
+
+void CipherSequencer::finish(UnitStatus status) {
+    dna_.finish(*slots_.front(), busy::kCipher, Unit::Cipher, status);
+    slots_.pop_front();
+    if (!slots_.empty()) {
+        start();
+    }
+}
+
+}  // namespace obu

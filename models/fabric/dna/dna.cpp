@@ -1,0 +1,72 @@
+#include "models/fabric/dna/dna.h"
+
+#include "models/fabric/slots/firmware_fault.h"
+
+namespace obu {
+namespace {
+
+// Inside the security module each transfer is one burst, and every unit takes it without waiting. If
+// both buses end a transfer at once, the key bus is served first.
+constexpr std::size_t kUncut = SIZE_MAX;
+
+}  // namespace
+
+Dna::Dna(const sc_core::sc_module_name& name, const Params& params, SlotBank& slots, EventFifo& events,
+         const Parser& parser, Checker& checker)
+    : sc_module(name),
+      data("data", {params.timing, kUncut, true, true}),
+      keys("keys", {params.timing, kUncut, true}),
+      wide_out("wide_out", {params.timing, params.wide_packet_bytes}),
+      small_out("small_out", {params.timing, params.small_packet_bytes}),
+      context_{slots, events, agenda_, data, keys},
+      checker_(checker),
+      hashes_(context_),
+      lookups_(context_, [this] { hashes_.resume(); }),
+      engines_(context_, params.engine_addresses, params.assume_all),
+      ciphers_(context_, parser, params.clock_mhz),
+      outlet_(context_, wide_out, small_out) {
+    hash_done.bind(hashes_);
+    cipher_done.bind(ciphers_);
+    engine_done.bind(engines_);
+}
+
+void Dna::command(Command command, Slot& slot, SimTime time) {
+    context_.catch_up(time);
+    switch (command) {
+        case Command::Lookup:
+            return lookups_.look_up(slot);
+        case Command::Hash:
+            return hashes_.hash_message(slot);
+        case Command::HashCertificate:
+            return hashes_.hash_certificate(slot);
+        case Command::Store:
+            return lookups_.store(slot);
+        case Command::Decrypt:
+            return ciphers_.decrypt(slot);
+        case Command::NextPseudonym:
+            return lookups_.next_pseudonym();
+    }
+    throw FirmwareFault("is no command");
+}
+
+void Dna::next_pseudonym(SimTime time) {
+    context_.catch_up(time);
+    lookups_.next_pseudonym();
+}
+
+void Dna::start_engine(unsigned engine, EngineCommand command, Slot& slot, SimTime time) {
+    context_.catch_up(time);
+    engines_.start(engine, command, slot);
+}
+
+void Dna::verdict(VerdictCode code, Slot& slot, SimTime time) {
+    context_.catch_up(time);
+    const auto outcome = Outlet::outcome_of(code, slot);
+    lookups_.forget(slot);
+    if (outcome == Outcome::Verified) {
+        checker_.remember(slot, time);
+    }
+    outlet_.carry_out(code, outcome, slot);
+}
+
+}  // namespace obu

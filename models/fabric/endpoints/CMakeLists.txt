@@ -1,0 +1,1 @@
+obusim_library(endpoints PUBLIC obusim_tlm)

@@ -1,0 +1,47 @@
+#include "models/fabric/endpoints/endpoints.h"
+
+#include "models/tlm/record.h"
+#include "obusim/noc_map.h"
+
+namespace obu {
+
+Sink::Sink(const sc_core::sc_module_name& name, Endpoint endpoint, SimTime service)
+    : Inlet(name, small_noc::kEndpointMailboxes), endpoint_(endpoint), service_(service) {}
+
+void Sink::end(Message& message) {
+    const bool is_notice = message.mailbox == small_noc::kNotice;
+    const bool has_psid = endpoint_ != Endpoint::Radio && !is_notice;
+    const auto header = has_psid ? std::min(sizeof(small_noc::PsidField), message.bytes.size()) : 0;
+    deliveries({message.id, message.arrival, endpoint_, is_notice, ByteSpan(message.bytes).subspan(header)});
+}
+
+Radio::Radio(const sc_core::sc_module_name& name, const Params& params)
+    : Sink(name, Endpoint::Radio), out("out", params.port), frames_(params.frames) {}
+
+void Radio::receive(MessageId id, ByteSpan message, bool has_envelope) {
+    if (out.backlog() >= frames_) {
+        verdicts({id, now(), Outcome::QueueFull});
+        return;
+    }
+    out.write({wide_noc::kSecurityModule + (has_envelope ? wide_noc::kSecured : wide_noc::kNoEnvelope), id},
+              message);
+}
+
+Ipm::Ipm(const sc_core::sc_module_name& name, const Params& params)
+    : Sink(name, Endpoint::Ipm, params.service), out("out", params.port) {}
+
+void Ipm::send(MessageId id, ByteSpan payload, Psid psid, bool attach_certificate) {
+    if (out.backlog() >= kBufferedRequests) {
+        verdicts({id, now(), Outcome::QueueFull});
+        return;
+    }
+    const auto mailbox = attach_certificate ? small_noc::kSignWithCertificate : small_noc::kSignWithDigest;
+    out.write({small_noc::kSecurityModule + mailbox, id, Priority::High},
+              bytes_of<small_noc::PsidField>(psid), payload);
+}
+
+void Ipm::change_pseudonym() {
+    out.write({small_noc::kSecurityModule + small_noc::kChangePseudonym, kNoMessage, Priority::High}, {});
+}
+
+}  // namespace obu

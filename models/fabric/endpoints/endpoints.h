@@ -1,0 +1,68 @@
+#pragma once
+
+#include "models/tlm/inlet.h"
+#include "models/tlm/port.h"
+#include "obusim/certificate.h"
+#include "obusim/probe.h"
+
+namespace obu {
+
+/// A node that consumes what it is sent. By itself, it is Routing.
+class Sink : public Inlet {
+public:
+    Probe<Delivery> deliveries;
+
+    /// `service` is how long it is busy with each message.
+    Sink(const sc_core::sc_module_name& name, Endpoint endpoint, SimTime service = {});
+
+private:
+    SimTime begin(const Message& /*message*/, SimTime /*start*/) override { return service_; }
+    void end(Message& message) override;
+
+    Endpoint endpoint_;
+    SimTime service_;
+};
+
+/// The wireless interface, on the wide BusNoC.
+class Radio : public Sink {
+public:
+    struct Params {
+        Port::Params port;
+        /// The frames that it holds while the bus is busy.
+        std::size_t frames;
+    };
+
+    Port out;
+    /// Of the frames that found the buffer full.
+    Probe<Verdict> verdicts;
+
+    Radio(const sc_core::sc_module_name& name, const Params& params);
+
+    void receive(MessageId id, ByteSpan message, bool has_envelope);
+
+private:
+    std::size_t frames_;
+};
+
+/// The Information Processing Module, on the small BusNoC: the source and the destination of plain messages.
+class Ipm : public Sink {
+public:
+    struct Params {
+        Port::Params port;
+        SimTime service;
+    };
+
+    /// The requests that it holds while the bus is busy.
+    static constexpr std::size_t kBufferedRequests = 16;
+
+    Port out;
+    /// Of the requests that found the buffer full.
+    Probe<Verdict> verdicts;
+
+    Ipm(const sc_core::sc_module_name& name, const Params& params);
+
+    void send(MessageId id, ByteSpan payload, Psid psid, bool attach_certificate);
+    void change_pseudonym();
+};
+
+}  // namespace obu

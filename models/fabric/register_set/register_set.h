@@ -1,0 +1,72 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "models/fabric/dna/dna.h"
+#include "models/fabric/register_set/register_bank.h"
+#include "obusim/block_params.h"
+
+namespace obu {
+
+/// What stands behind each of the controller's ports.
+class RegisterSet : public RegisterBank {
+public:
+    struct Params {
+        FirmwareSettings settings;
+        /// The last engine is kept for signing.
+        bool has_signing_engine;
+        bool assume_all;
+    };
+
+    Probe<ConsoleLine> console;
+
+    RegisterSet(const sc_core::sc_module_name& name, const Params& params, SlotBank& slots, EventFifo& events,
+                const Checker& checker, Dna& dna);
+
+    bool test_passed() const { return test_passed_; }
+    /// Gives out a console line that has no end yet.
+    void flush_console();
+
+private:
+    SC_HAS_PROCESS(RegisterSet);
+
+    void hook_events();
+    void hook_slot_window();
+    void hook_commands();
+    void hook_engine_window();
+    void hook_settings(const Params& params);
+    void hook_timer();
+    void hook_simulation_ports();
+    /// A byte that firmware can write and read back.
+    template <typename Cell>
+    void hook_cell(Reg reg, Cell cell);
+
+    Slot& slot() const;
+    /// The selected slot, which must have been looked up and have none of `work` under way.
+    const Slot& slot_after(std::uint8_t work) const;
+    unsigned engine() const;
+    void tick();
+    void write_console(char character, SimTime time);
+    void end_test();
+
+    SlotBank& slots_;
+    EventFifo& events_;
+    const Checker& checker_;
+    Dna& dna_;
+
+    EventFifo::Event event_;
+    std::uint8_t slot_select_ = kNoSlot;
+    std::uint8_t engine_select_ = 0;
+    std::vector<std::uint8_t> engine_owners_;
+    std::size_t shared_engines_;
+    std::array<std::uint8_t, 2> timer_period_{};
+    SimTime tick_interval_{};
+    sc_core::sc_event tick_;
+    std::string console_line_;
+    SimTime console_time_{};
+    sc_core::sc_event test_end_;
+    bool test_passed_ = false;
+};
+
+}  // namespace obu

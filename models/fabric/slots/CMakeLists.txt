@@ -1,0 +1,1 @@
+obusim_library(slots PUBLIC obusim_tlm)

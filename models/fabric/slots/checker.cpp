@@ -1,0 +1,66 @@
+#include "models/fabric/slots/checker.h"
+
+#include "models/fabric/slots/parser.h"
+#include "models/tlm/record.h"
+
+namespace obu {
+namespace {
+
+constexpr Psid kBsmPsid = 32;
+constexpr Psid kCamPsid = 36;
+
+// The digest and not the signature, since anyone can turn s into n - s.
+std::uint64_t replay_tag(const Digest& digest) {
+    return record_from<std::uint64_t>(digest);
+}
+
+}  // namespace
+
+double Checker::age_s(const Slot& slot) const {
+    const auto arrival = time64_at(params_.epoch, slot.arrival);
+    const auto generated = slot.descriptor.signed_data().generation_time.value_or(arrival);
+    return (static_cast<double>(arrival) - static_cast<double>(generated)) * 1e-6;
+}
+
+bool Checker::is_stale(const Slot& slot) const {
+    const auto& data = slot.descriptor.signed_data();
+    const auto& limits = params_.freshness;
+    const bool is_beacon = data.psid == kBsmPsid || data.psid == kCamPsid;
+    const double age = age_s(slot);
+    return age > (is_beacon ? limits.beacon_age_s : limits.event_age_s) || -age > limits.ahead_s ||
+           (data.expiry_time && *data.expiry_time < time64_at(params_.epoch, slot.arrival));
+}
+
+std::uint8_t Checker::findings(const Slot& slot) const {
+    if (slot.descriptor.kind != SlotKind::Signed) {
+        return 0;
+    }
+    const auto& data = slot.descriptor.signed_data();
+    const auto& results = slot.results;
+    const auto generated = data.generation_time.value_or(time64_at(params_.epoch, slot.arrival));
+    std::uint8_t found = is_stale(slot) ? finding::kStale : 0;
+    if (results.signer && !results.signer->validity.contains(generated)) {
+        found |= finding::kExpired;
+    }
+    if (results.signer && !results.signer->permits(data.psid)) {
+        found |= finding::kNotPermitted;
+    }
+    if (results.digest && seen_.contains(replay_tag(*results.digest))) {
+        found |= finding::kReplayed;
+    }
+    return found;
+}
+
+std::optional<SimTime> Checker::silence(const Slot& slot) const {
+    const auto heard = heard_.last_heard(slot.descriptor.signer);
+    return heard ? std::optional(slot.arrival - std::min(*heard, slot.arrival)) : std::nullopt;
+}
+
+void Checker::remember(const Slot& slot, SimTime time) {
+    heard_.note(slot.descriptor.signer, time);
+    if (slot.results.digest) {
+        seen_.add(replay_tag(*slot.results.digest));
+    }
+}
+
+}  // namespace obu

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "models/fabric/slots/heard_table.h"
+#include "models/fabric/slots/recent_tags.h"
+#include "models/fabric/slots/slot.h"
+#include "obusim/block_params.h"
+
+namespace obu {
+
+/// The comparators behind SLOT_FINDINGS and SLOT_SILENCE. What follows from a finding is for firmware to say.
+class Checker {
+public:
+    struct Params {
+        Time64 epoch;
+        FreshnessLimits freshness;
+        std::size_t replay_entries;
+    };
+
+    explicit Checker(const Params& params) : params_(params), seen_(params.replay_entries) {}
+
+    /// The `finding` bits that the slot's results so far bear out.
+    std::uint8_t findings(const Slot& slot) const;
+    /// At its arrival; negative if it claims to be from the future, 0 if it claims no time.
+    double age_s(const Slot& slot) const;
+    /// From the signer's last message that passed to this one's arrival, if that is known.
+    std::optional<SimTime> silence(const Slot& slot) const;
+    /// The message has passed, so another with its digest is a replay.
+    void remember(const Slot& slot, SimTime time);
+
+private:
+    bool is_stale(const Slot& slot) const;
+
+    Params params_;
+    HeardTable heard_;
+    RecentTags seen_;
+};
+
+}  // namespace obu

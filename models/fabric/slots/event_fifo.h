@@ -1,0 +1,39 @@
+#pragma once
+
+#include <deque>
+#include <systemc>
+
+#include "models/fabric/slots/codes.h"
+#include "models/fabric/slots/interrupt_line.h"
+#include "models/tlm/clock.h"
+
+namespace obu {
+
+/// Every arrival and completion, in order of time and then of unit, whichever the kernel serves first. The
+/// interrupt is high while any is unread.
+class EventFifo : public sc_core::sc_module {
+public:
+    struct Event {
+        Unit unit = Unit::None;
+        std::uint8_t slot = kNoSlot;
+        UnitStatus status = UnitStatus::Ok;
+        SimTime time = now();
+    };
+
+    InterruptLine interrupt{"interrupt"};
+
+    explicit EventFifo(const sc_core::sc_module_name& name) : sc_module(name) {}
+
+    void post(const Event& event);
+    /// For an event of no slot: it merges with an unread one of its unit, which bounds the FIFO.
+    void post_once(Unit unit, UnitStatus status);
+    /// The FIFO must not be empty.
+    Event pop();
+    Unit next_unit() const { return events_.empty() ? Unit::None : events_.front().unit; }
+    std::size_t size() const { return events_.size(); }
+
+private:
+    std::deque<Event> events_;
+};
+
+}  // namespace obu

@@ -1,0 +1,47 @@
+#include "models/fabric/slots/noc_interfaces.h"
+
+#include "models/tlm/record.h"
+#include "obusim/noc_map.h"
+
+namespace obu {
+
+FrameInterface::FrameInterface(const sc_core::sc_module_name& name, double clock_mhz, const Parser& parser,
+                               SlotBank& slots, EventFifo& events)
+    : Inlet(name, wide_noc::kMailboxes), clock_(clock_mhz), parser_(parser), slots_(slots), events_(events) {}
+
+SimTime FrameInterface::begin(const Message& message, SimTime start) {
+    if (message.mailbox == wide_noc::kNoEnvelope) {
+        descriptor_ = {SlotKind::Unsecured};
+        return {};
+    }
+    const auto duration = clock_.time(parser_.describe(message.bytes, descriptor_));
+    activity({Block::Parser, 0, start, start + duration, message.id, "parse"});
+    return duration;
+}
+
+void FrameInterface::end(Message& message) {
+    if (auto* slot = slots_.admit(message.id, false, now())) {
+        // The swap leaves the bytes where the descriptor's spans point.
+        slot->bytes.swap(message.bytes);
+        slot->descriptor = descriptor_;
+        events_.post({Unit::Radio, slot->number});
+    }
+}
+
+RequestInterface::RequestInterface(const sc_core::sc_module_name& name, const Parser& parser, SlotBank& slots,
+                                   EventFifo& events)
+    : Inlet(name, small_noc::kRequestMailboxes), parser_(parser), slots_(slots), events_(events) {}
+
+void RequestInterface::end(Message& message) {
+    if (message.mailbox == small_noc::kChangePseudonym) {
+        events_.post_once(Unit::Ipm, UnitStatus::ChangePseudonym);
+    } else if (auto* slot = slots_.admit(message.id, true, now())) {
+        const ByteSpan bytes(message.bytes);
+        parser_.compose(*slot, bytes.subspan(std::min(sizeof(small_noc::PsidField), bytes.size())),
+                        record_from<small_noc::PsidField>(bytes),
+                        message.mailbox == small_noc::kSignWithCertificate);
+        events_.post({Unit::Ipm, slot->number});
+    }
+}
+
+}  // namespace obu

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <array>
+#include <optional>
+
+#include "models/fabric/slots/codes.h"
+#include "models/tlm/unit_windows.h"
+#include "obusim/events.h"
+#include "obusim/secured_message.h"
+
+namespace obu {
+
+/// What the parser found. Its spans point into the slot's bytes.
+struct Descriptor {
+    SlotKind kind = SlotKind::Malformed;
+    std::uint8_t flags = 0;
+    std::uint8_t distance = kUnknownDistance;
+    CurveId curve = CurveId::P256;
+    HashedId8 signer = 0;
+    /// Of the attached certificate.
+    Digest certificate_hash{};
+    /// For an own message, only the hash algorithm, to_be_signed and psid are filled in.
+    SecuredMessage message;
+
+    const SignedData& signed_data() const { return message.signed_data; }
+    const Certificate& certificate() const { return *message.signed_data.certificate; }
+    bool has(std::uint8_t flag) const { return (flags & flag) != 0; }
+};
+
+/// What the units have worked out so far.
+struct Results {
+    std::optional<UnitStatus> lookup;
+    /// From the cache, the attached certificate or the key container.
+    std::optional<SignerRecord> signer;
+    /// signer->key is the whole public key.
+    bool has_key = false;
+    std::optional<TrustAnchor> issuer;
+    std::optional<Digest> digest;
+    std::optional<Digest> certificate_digest;
+    /// An implicit certificate's reconstruction value, or the ephemeral key, uncompressed.
+    std::optional<Point> unpacked;
+    std::optional<U256> shared_secret;
+    std::optional<WireSignature> own_signature;
+    /// The pseudonym to sign with, or the key to decrypt with.
+    key_window::Identity identity;
+};
+
+/// Room for one message, and for all that is known about it.
+struct Slot {
+    std::uint8_t number = 0;
+    /// Firmware may touch it from its arrival until its verdict.
+    bool is_open = false;
+    bool is_own = false;
+    SimTime arrival{};
+    Bytes bytes;
+    Bytes own_certificate;
+    Descriptor descriptor;
+    Results results;
+    std::uint8_t busy = 0;
+    /// Firmware's own: state, rank, next and previous.
+    std::array<std::uint8_t, 4> notes{};
+
+    // For the observers alone.
+    Verdict books;
+    bool is_waiting = false;
+    Stage stage = Stage::Firmware;
+    SimTime stage_since{};
+    std::optional<SimTime> first_engine_job;
+
+    MessageId id() const { return books.message; }
+};
+
+}  // namespace obu

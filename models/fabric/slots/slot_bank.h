@@ -1,0 +1,59 @@
+#pragma once
+
+#include <vector>
+
+#include "models/fabric/slots/slot.h"
+#include "obusim/probe.h"
+
+namespace obu {
+
+/// The message slots, and the account of where each message's time goes.
+class SlotBank {
+public:
+    struct Params {
+        unsigned received;
+        /// Kept apart, so that no flood of frames can silence the vehicle.
+        unsigned own;
+    };
+
+    Probe<Verdict> verdicts;
+    Probe<QueueLevel> levels;
+
+    explicit SlotBank(const Params& params);
+
+    /// A cleared slot; or null, and the message is dropped.
+    Slot* admit(MessageId id, bool is_own, SimTime time);
+    /// Null unless firmware may touch it.
+    Slot* open_slot(std::uint8_t number) {
+        return number < slots_.size() && slots_[number].is_open ? &slots_[number] : nullptr;
+    }
+
+    /// `work` is one of the `busy` bits.
+    void begin_work(Slot& slot, std::uint8_t work, Stage stage, SimTime time);
+    void end_work(Slot& slot, std::uint8_t work, SimTime time);
+    /// The slot has been waiting for another's certificate.
+    void end_certificate_wait(Slot& slot, SimTime time);
+    /// Closes the slot to firmware. It is free again after release().
+    void decide(Slot& slot, Outcome outcome, SimTime time);
+    void release(Slot& slot);
+
+    std::size_t size() const { return slots_.size(); }
+    std::size_t occupied() const { return slots_.size() - free_[0].size() - free_[1].size(); }
+    /// If slots are open and no unit works on any: since when nothing has moved but drops.
+    std::optional<SimTime> neglected_since() const;
+    std::size_t open_count() const { return open_; }
+
+private:
+    void charge_time(Slot& slot, SimTime time) const;
+    void leave_queue(Slot& slot, SimTime time);
+
+    std::vector<Slot> slots_;
+    /// Indexed by is_own.
+    std::array<std::vector<std::uint8_t>, 2> free_;
+    std::size_t open_ = 0;
+    unsigned waiting_ = 0;
+    SimTime last_completion_{};
+    SimTime last_progress_{};
+};
+
+}  // namespace obu

@@ -1,1 +1,0 @@
-obusim_library(hash PUBLIC obusim_common)

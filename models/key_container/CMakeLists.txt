@@ -1,1 +1,0 @@
-obusim_library(key_container PUBLIC obusim_common)

@@ -1,0 +1,1 @@
+obusim_library(files PUBLIC obusim_base PRIVATE ZLIB::ZLIB)

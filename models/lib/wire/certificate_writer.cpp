@@ -1,0 +1,134 @@
+#include "models/lib/wire/certificate_writer.h"
+
+#include <algorithm>
+
+#include "models/lib/wire/base_types.h"
+
+namespace obu {
+
+using namespace dot2;
+
+namespace {
+
+void write_subject_id(OerWriter& out, const CertificateContent& content) {
+    if (!content.authority_name.empty()) {
+        out.choice(kName);
+        out.sized_bytes(Bytes(content.authority_name.begin(), content.authority_name.end()));
+    } else if (content.is_implicit) {
+        out.choice(kLinkageData);
+        out.byte(0x80);    // with a group linkage value
+        out.number(0, 2);  // iCert
+        out.bytes(content.linkage);
+    } else {
+        out.choice(kNoId);
+    }
+}
+
+void write_validity(OerWriter& out, const Validity& validity) {
+    constexpr unsigned kSeconds = 2;
+    constexpr std::uint64_t kMaxCount = 0xFFFF;
+    const std::uint64_t start_s =
+        std::min<std::uint64_t>(validity.start / kDurationUnitsUs[kSeconds], 0xFFFFFFFF);
+    const std::uint64_t span_us =
+        std::max(validity.end, validity.start) - start_s * kDurationUnitsUs[kSeconds];
+    const auto count_in = [&](unsigned unit) {
+        return span_us / kDurationUnitsUs[unit] + (span_us % kDurationUnitsUs[unit] != 0 ? 1 : 0);
+    };
+    unsigned unit = kSeconds;
+    while (count_in(unit) > kMaxCount && unit + 1 < kDurationUnitsUs.size()) {
+        ++unit;
+    }
+    out.number(start_s, 4);
+    out.choice(unit);
+    out.number(std::min(count_in(unit), kMaxCount), 2);
+}
+
+/// Cars carry a bitmap of service-specific permissions for CAM and DENM; here it is a version and no bit.
+void write_app_permission(OerWriter& out, Psid psid) {
+    constexpr Psid kCam = 36;
+    constexpr Psid kDenm = 37;
+    constexpr unsigned kBitmapSsp = 1;
+    const bool has_ssp = psid == kCam || psid == kDenm;
+    out.byte(has_ssp ? 0x80 : 0);
+    out.sized_number(psid);
+    if (has_ssp) {
+        constexpr std::array<std::uint8_t, 4> kBitmap{1, 0, 0, 0};
+        const ByteSpan bitmap(kBitmap.data(), psid == kCam ? 3 : 4);
+        out.choice(kBitmapSsp);
+        out.length(OerWriter::sized(bitmap.size()));
+        out.sized_bytes(bitmap);
+    }
+}
+
+void write_permission_to_issue_all(OerWriter& out) {
+    constexpr unsigned kAll = 1;
+    out.sized_number(1);
+    out.byte(0);  // the chain lengths and the end entity type keep their defaults
+    out.choice(kAll);
+}
+
+void write_key_indicator(OerWriter& out, const CertificateContent& content) {
+    const WirePoint key{content.curve, content.key, false};
+    if (!content.is_implicit) {
+        out.choice(kVerificationKey);
+        write_key(out, key);
+    } else {
+        out.choice(kReconstructionValue);
+        write_point(out, key);
+    }
+}
+
+void write_issuer(OerWriter& out, const CertificateContent& content) {
+    if (content.issuer) {
+        out.choice(kIssuerSha256);
+        out.number(*content.issuer, kIdBytes);
+    } else {
+        out.choice(kIssuerSelf);
+        out.byte(code_of(content.curve));
+    }
+}
+
+}  // namespace
+
+Bytes encode_certificate_to_be_signed(const CertificateContent& content) {
+    const bool is_authority = !content.authority_name.empty();
+    const bool has_app_permissions = !is_authority || !content.psids.empty();
+    Bytes bytes;
+    OerWriter out(bytes);
+    out.byte((has_app_permissions ? kHasAppPermissions : 0) | (is_authority ? kHasIssuePermissions : 0) |
+             (content.encryption_key ? kHasEncryptionKey : 0));
+    write_subject_id(out, content);
+    out.number(0, 3 + 2);  // cracaId and crlSeries: it is never revoked
+    write_validity(out, content.validity);
+    if (has_app_permissions) {
+        out.sized_number(content.psids.size());
+        for (const Psid psid : content.psids) {
+            write_app_permission(out, psid);
+        }
+    }
+    if (is_authority) {
+        write_permission_to_issue_all(out);
+    }
+    if (content.encryption_key) {
+        out.byte(0);  // aes128Ccm
+        write_key(out, {content.curve, *content.encryption_key, false});
+    }
+    write_key_indicator(out, content);
+    return bytes;
+}
+
+Bytes encode_certificate(const CertificateContent& content, const WireSignature& signature) {
+    Bytes bytes;
+    OerWriter out(bytes);
+    out.byte(content.is_implicit ? 0 : kHasSignature);
+    out.byte(kVersion);
+    out.byte(code_of(content.curve) + (content.is_implicit ? 1 : 0));
+    write_issuer(out, content);
+    out.bytes(encode_certificate_to_be_signed(content));
+    if (!content.is_implicit) {
+        write_signature(out, signature);
+    }
+    return bytes;
+}
+
+}  // namespace obu

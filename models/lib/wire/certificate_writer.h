@@ -1,0 +1,34 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "obusim/certificate.h"
+
+namespace obu {
+
+struct CertificateContent {
+    /// Nothing if it is self-signed. The issuer uses the same curve.
+    std::optional<HashedId8> issuer;
+    /// Only a CA has one. It may issue for every psid.
+    std::string_view authority_name;
+    /// Widened to what the encoding can say.
+    Validity validity;
+    std::vector<Psid> psids;
+    bool is_implicit = false;
+    /// An implicit certificate's linkage value and group linkage value.
+    std::array<std::uint8_t, 9 + 4 + 9> linkage{};
+    CurveId curve = CurveId::P256;
+    /// The verification key, or the reconstruction value.
+    Point key;
+    std::optional<Point> encryption_key;
+};
+
+Bytes encode_certificate_to_be_signed(const CertificateContent& content);
+
+/// In canonical form. An implicit certificate leaves `signature` out.
+Bytes encode_certificate(const CertificateContent& content, const WireSignature& signature);
+
+}  // namespace obu

@@ -1,0 +1,235 @@
+#include "obusim/secured_message.h"
+
+#include <limits>
+
+#include "models/lib/crypto/aes_ccm.h"
+#include "models/lib/crypto/ecies.h"
+#include "models/lib/wire/base_types.h"
+#include "models/lib/wire/geonetworking.h"
+
+namespace obu {
+namespace dot2 {
+namespace {
+
+using Kind = SecuredMessage::Kind;
+
+/// Requests to a PKI nest two deep.
+constexpr unsigned kMaxNesting = 4;
+
+/// Gives the content's kind, unless the reader has failed.
+Kind read_message(OerReader& in, SecuredMessage& message, unsigned depth);
+
+ByteSpan read_inner_data(OerReader& in, unsigned depth) {
+    OerReader ahead = in;
+    if (ahead.byte() == kVersion && ahead.choice() == kUnsecuredData) {
+        in = ahead;
+        return in.sized_bytes();
+    }
+    const std::uint8_t* start = in.position();
+    in.require(depth < kMaxNesting);
+    if (!in.failed()) {
+        SecuredMessage inner;
+        read_message(in, inner, depth + 1);
+    }
+    return in.since(start);
+}
+
+/// A CHOICE whose one root alternative has a fixed size.
+void skip_fixed_or_extension(OerReader& in, std::size_t bytes) {
+    in.skip(in.choice() == 0 ? bytes : in.length());
+}
+
+ByteSpan read_payload(OerReader& in, unsigned depth) {
+    const std::uint8_t present = in.byte();
+    in.require((present & (kHasExtensions | kHasData | kHasDataHash)) != 0);
+    const ByteSpan payload = (present & kHasData) != 0 ? read_inner_data(in, depth) : ByteSpan{};
+    if ((present & kHasDataHash) != 0) {
+        skip_fixed_or_extension(in, digest_bytes(HashAlgorithm::Sha256));
+    }
+    if ((present & kHasExtensions) != 0) {
+        in.skip_extensions();
+    }
+    return payload;
+}
+
+void skip_missing_crl(OerReader& in) {
+    const std::uint8_t present = in.byte();
+    in.skip(3 + 2);  // cracaId and crlSeries
+    if ((present & kHasExtensions) != 0) {
+        in.skip_extensions();
+    }
+}
+
+void skip_response_key(OerReader& in) {
+    enum : unsigned { kPublic, kSymmetric };
+    const unsigned alternative = in.choice();
+    in.require(alternative <= kSymmetric);
+    if (alternative == kPublic) {
+        read_encryption_key(in, std::nullopt);
+    } else {
+        skip_fixed_or_extension(in, kAesKeyBytes);
+    }
+}
+
+void read_header(OerReader& in, SignedData& data) {
+    const std::uint8_t present = in.byte();
+    const std::uint64_t psid = in.sized_number();
+    in.require(psid <= std::numeric_limits<Psid>::max());
+    data.psid = static_cast<Psid>(psid);
+    if ((present & kHasGenerationTime) != 0) {
+        data.generation_time = in.number(8);
+    }
+    if ((present & kHasExpiryTime) != 0) {
+        data.expiry_time = in.number(8);
+    }
+    if ((present & kHasLocation) != 0) {
+        const GeoPosition location{static_cast<std::int32_t>(in.number(4)),
+                                   static_cast<std::int32_t>(in.number(4))};
+        in.skip(2);  // elevation
+        if (is_known(location)) {
+            data.position = location;
+        }
+    }
+    in.skip((present & kHasLearningRequest) != 0 ? 3 : 0);
+    if ((present & kHasMissingCrl) != 0) {
+        skip_missing_crl(in);
+    }
+    if ((present & kHasResponseKey) != 0) {
+        skip_response_key(in);
+    }
+    if ((present & kHasExtensions) != 0) {
+        in.skip_extensions();
+    }
+}
+
+/// Whether it is supported.
+bool read_signer(OerReader& in, SignedData& data) {
+    switch (in.choice()) {
+        case kSignerDigest:
+            data.signer_digest = in.number(kIdBytes);
+            return true;
+        case kSignerCertificate: {
+            std::size_t chain = in.quantity();
+            in.require(chain > 0);
+            const CertificateStatus status = read_certificate(in, data.certificate.emplace());
+            // The signer's own comes first. Its issuers are trusted only from the key container.
+            for (; chain > 1 && !in.failed(); --chain) {
+                Certificate issuer;
+                read_certificate(in, issuer);
+            }
+            return status == CertificateStatus::Ok;
+        }
+        case kSignerSelf:
+            return false;
+        default:
+            in.sized_bytes();
+            return false;
+    }
+}
+
+Kind read_signed_data(OerReader& in, SignedData& data, unsigned depth) {
+    const std::size_t hash_id = in.length();
+    const std::uint8_t* start = in.position();
+    data.payload = read_payload(in, depth);
+    read_header(in, data);
+    data.to_be_signed = in.since(start);
+    const bool is_signer_supported = read_signer(in, data);
+    const auto signature = read_signature(in, curve_of_code(hash_id)).value;
+    if (!is_signer_supported || !signature || hash_id != code_of(signature->curve)) {
+        return Kind::Unsupported;
+    }
+
+    data.hash = hash_for(signature->curve);
+    data.signature = *signature;
+    if (data.certificate && data.certificate->is_implicit && is_standard(data.certificate->key.curve) &&
+        is_standard(signature->curve)) {
+        data.certificate->key.curve = signature->curve;
+    }
+    if (const auto network = parse_geonetworking_header(data.payload)) {
+        data.is_multi_hop = network->hops == Hops::Multi;
+        if (is_known(network->source)) {
+            data.position = network->source;
+        }
+    }
+    return Kind::Signed;
+}
+
+/// Whether it is supported.
+bool read_ciphertext(OerReader& in, EncryptedData& data) {
+    if (in.choice() != 0) {
+        in.sized_bytes();
+        return false;
+    }
+    data.nonce = in.bytes(kCcmNonceBytes);
+    data.ciphertext = in.sized_bytes();
+    in.require(data.ciphertext.size() >= kCcmTagBytes);
+    return true;
+}
+
+/// Whether it is supported.
+bool read_wrapped_key(OerReader& in, EncryptedData& data, PrivateCurve private_curve) {
+    const auto key = read_key(in, private_curve).point;
+    if (key) {
+        data.ephemeral_key = *key;
+        data.wrapped_key = in.bytes(kAesKeyBytes);
+        data.key_tag = in.bytes(kEciesTagBytes);
+    }
+    return key.has_value();
+}
+
+/// Whether it names a certificate, and is supported.
+bool read_recipient(OerReader& in, EncryptedData& data, PrivateCurve& private_curve) {
+    const unsigned alternative = in.choice();
+    in.require(alternative <= kRekRecipient);
+    data.recipient = in.number(kIdBytes);
+    if (alternative == kPskRecipient) {
+        private_curve = curve_of_code(data.recipient - kCurveRecipient);
+    } else if (alternative == kSymmetricRecipient) {
+        read_ciphertext(in, data);
+    }
+    return alternative >= kCertRecipient && read_wrapped_key(in, data, private_curve) &&
+           alternative == kCertRecipient;
+}
+
+Kind read_encrypted_data(OerReader& in, EncryptedData& data) {
+    bool has_recipient = false;
+    PrivateCurve private_curve;
+    for (std::size_t left = in.quantity(); left > 0 && !in.failed(); --left) {
+        EncryptedData candidate;
+        if (read_recipient(in, candidate, private_curve) && !has_recipient) {
+            data = candidate;
+            has_recipient = true;
+        }
+    }
+    return read_ciphertext(in, data) && has_recipient ? Kind::Encrypted : Kind::Unsupported;
+}
+
+Kind read_message(OerReader& in, SecuredMessage& message, unsigned depth) {
+    in.require(in.byte() == kVersion);
+    const unsigned content = in.choice();
+    if (content == kSignedData) {
+        return read_signed_data(in, message.signed_data, depth);
+    }
+    if (content == kEncryptedData) {
+        return read_encrypted_data(in, message.encrypted_data);
+    }
+    in.sized_bytes();
+    return content == kUnsecuredData ? Kind::Unsecured : Kind::Unsupported;
+}
+
+}  // namespace
+}  // namespace dot2
+
+SecuredMessage parse_secured_message(ByteSpan bytes) {
+    SecuredMessage message;
+    if (!bytes.empty() && bytes[0] == kOlderEtsiVersion) {
+        message.kind = SecuredMessage::Kind::Unsupported;
+        return message;
+    }
+    OerReader in(bytes);
+    const SecuredMessage::Kind kind = dot2::read_message(in, message, 0);
+    message.kind = in.failed() ? SecuredMessage::Kind::Malformed : kind;
+    return message;
+}
+
+}  // namespace obu

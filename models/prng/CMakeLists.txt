@@ -1,1 +1,0 @@
-obusim_library(prng PUBLIC obusim_common)

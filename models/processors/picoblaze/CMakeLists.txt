@@ -1,0 +1,1 @@
+obusim_library(picoblaze PUBLIC obusim_tlm)

@@ -1,0 +1,300 @@
+#include "models/processors/picoblaze/controller.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "models/processors/picoblaze/location.h"
+#include "obusim/errors.h"
+
+namespace obu {
+namespace {
+
+/// How long an instruction waits for other processes at its own time. Without a bound, two controllers
+/// would wait for each other for ever.
+constexpr unsigned kMaxSettlingDeltas = 16;
+/// Hands control back to the kernel now and then, even if nothing else is scheduled.
+constexpr std::uint64_t kMaxSlotsAhead = 1U << 20;
+/// Firmware that never rests has its work reported in spans of about this length.
+constexpr SimTime kLongSpan = std::chrono::microseconds(20);
+
+void prepare_byte(tlm::tlm_generic_payload& payload, std::uint8_t& byte) {
+    payload.set_data_ptr(&byte);
+    payload.set_data_length(1);
+    payload.set_streaming_width(1);
+}
+
+}  // namespace
+
+Controller::Controller(const sc_core::sc_module_name& name, const ControllerParams& params)
+    : sc_module(name),
+      params_(params),
+      clock_(params.clock_mhz),
+      core_(params, Core::Mode::Checked),
+      long_span_slots_(slot_from(kLongSpan)),
+      port_access_(new PortAccess) {
+    payload_.set_extension(port_access_);
+
+    SC_METHOD(run);
+    sensitive << interrupt.pos();
+    SC_METHOD(watch_interrupt);
+}
+
+void Controller::end_of_elaboration() {
+    direct_ = dynamic_cast<DirectPorts*>(ports.operator->());
+}
+
+void Controller::start_of_simulation() {
+    are_ports_observed_ = port_events.connected();
+}
+
+std::string Controller::location() const {
+    return location_of(params_.program, core_.last_address());
+}
+
+std::optional<std::uint8_t> Controller::peek(std::uint64_t port) {
+    std::uint8_t value = 0;
+    tlm::tlm_generic_payload payload;
+    prepare_byte(payload, value);
+    payload.set_read();
+    payload.set_address(port);
+    return ports->transport_dbg(payload) == 1 ? std::optional(value) : std::nullopt;
+}
+
+void Controller::run() {
+    const bool is_settled = !sc_core::sc_pending_activity_at_current_time();
+    if (!is_settled && deltas_waited_++ < kMaxSettlingDeltas) {
+        next_trigger(sc_core::SC_ZERO_TIME);
+        return;
+    }
+    deltas_waited_ = 0;
+    now_ = now();
+    line_ = interrupt.read();
+    is_pass_unbroken_ = false;
+    is_in_idle_loop_ = false;
+    if (sleep_ != Sleep::Awake) {
+        core_.idle_until(std::max(core_.slot(), slot_from(now_)));
+    }
+    limit_ = core_.slot() + kMaxSlotsAhead;
+    if (is_settled) {
+        look_ahead();
+    } else {
+        limit_ = slot_from(now_ + SimTime(1));
+    }
+
+    const bool is_observed = supervisor_ != nullptr || instructions.connected();
+    while (!sleeps_on()) {
+        if (core_.slot() >= limit_) {
+            next_trigger(to_sc_time(local_time() - now_));
+            return;
+        }
+        if (sleep_ != Sleep::Awake) {
+            wake();
+        } else if (!is_observed) {
+            step(limit_);
+        } else if (tell_observers()) {
+            step(core_.slot() + 1);
+        }
+    }
+}
+
+void Controller::watch_interrupt() {
+    if (!interrupt_events.connected()) {
+        return;
+    }
+    next_trigger(interrupt.value_changed_event());
+    if (interrupt.event() || interrupt.read()) {
+        // An access that ran ahead moves the line at the kernel's time, but means its own.
+        interrupt_events({interrupt.read() ? InterruptEvent::Kind::Rise : InterruptEvent::Kind::Fall,
+                          std::max(now(), last_effect_)});
+    }
+}
+
+void Controller::look_ahead() {
+    const auto horizon = sc_core::sc_time_to_pending_activity(simcontext()).value() + now_.count();
+    if (horizon != horizon_) {
+        horizon_ = horizon;
+        horizon_slot_ = horizon > INT64_MAX ? UINT64_MAX : slot_from(SimTime(horizon));
+    }
+    limit_ = std::min(limit_, horizon_slot_);
+}
+
+bool Controller::sleeps_on() const {
+    return sleep_ != Sleep::Awake &&
+           (!line_ || (sleep_ == Sleep::InJump && !core_.state().interrupts_enabled));
+}
+
+void Controller::wake() {
+    work_start_ = core_.slot();
+    if (sleep_ == Sleep::ByPort && core_.state().interrupts_enabled) {
+        core_.sample_interrupt();
+    } else if (sleep_ == Sleep::ByPort && interrupt_events.connected()) {
+        interrupt_events({InterruptEvent::Kind::Wake, local_time()});
+    }
+    sleep_ = Sleep::Awake;
+}
+
+void Controller::fall_asleep(Sleep how) {
+    if (core_.state().entry_due) {
+        return;
+    }
+    loops_.forget();
+    count_as_work();
+    report_work(core_.slot());
+    sleep_ = how;
+}
+
+/// False if the instruction has to wait for the kernel.
+bool Controller::tell_observers() {
+    const CoreState& state = core_.state();
+    if (state.entry_due) {
+        return true;
+    }
+    const InstructionStart next{local_time(), state, core_.instruction_at(state.pc)};
+    if (is_stop_due_ || (supervisor_ != nullptr && supervisor_->wants_stop(next))) {
+        is_stop_due_ = next.time > now_;
+        if (is_stop_due_) {
+            limit_ = core_.slot();
+            return false;
+        }
+        supervisor_->stop();
+    }
+    instructions(next);
+    return true;
+}
+
+void Controller::step(std::uint64_t limit) {
+    switch (core_.run(limit, line_, *this)) {
+        case Core::Stop::InterruptEntry:
+            if (interrupt_events.connected()) {
+                interrupt_events({InterruptEvent::Kind::Entry, time_of(core_.slot() - 1)});
+            }
+            break;
+        case Core::Stop::JumpToItself:
+            fall_asleep(Sleep::InJump);
+            break;
+        case Core::Stop::Loop:
+            end_pass();
+            break;
+        case Core::Stop::Fault:
+            fail(core_.fault());
+        case Core::Stop::None:
+        case Core::Stop::Reset:
+            if (has_access_failed_) {
+                fail(port_access_->fault);
+            }
+            if (std::exchange(port_access_->sleep, false)) {
+                fall_asleep(Sleep::ByPort);
+            }
+            break;
+    }
+}
+
+bool Controller::transport(PortEvent::Kind kind, std::uint8_t port, std::uint8_t& value, SimTime time) {
+    const bool is_read = kind == PortEvent::Kind::Input;
+    prepare_byte(payload_, value);
+    payload_.set_command(is_read ? tlm::TLM_READ_COMMAND : tlm::TLM_WRITE_COMMAND);
+    payload_.set_address(port + (kind == PortEvent::Kind::ConstantOutput ? kConstantPortBase : 0));
+    payload_.set_response_status(tlm::TLM_INCOMPLETE_RESPONSE);
+    payload_.set_dmi_allowed(false);
+    sc_core::sc_time delay = to_sc_time(time - now_);
+    ports->b_transport(payload_, delay);
+    if (!payload_.is_response_ok() && port_access_->fault.empty()) {
+        port_access_->fault = fmt::format("{} for the {} port {:02X}", payload_.get_response_string(),
+                                          is_read ? "read of" : "write to", port);
+    }
+    return payload_.is_response_ok();
+}
+
+/// Whether the core may run on.
+inline bool Controller::access(PortEvent::Kind kind, std::uint8_t port, std::uint8_t& value) {
+    const SimTime time = time_of(core_.slot() - 1);
+    PortAccess& effects = *port_access_;
+    effects.is_steady = effects.is_silent = false;
+    const bool is_done = direct_ == nullptr               ? transport(kind, port, value, time)
+                         : kind == PortEvent::Kind::Input ? direct_->read_port(port, value, time, effects)
+                                                          : direct_->write_port(port, value, time, effects);
+    if (!is_done) {
+        has_access_failed_ = true;
+        return false;
+    }
+    if (are_ports_observed_) {
+        port_events({kind, time, port, value});
+    }
+    return (effects.is_steady || take_effect(time)) && !effects.sleep;
+}
+
+bool Controller::input(std::uint8_t port, std::uint8_t& value) {
+    return access(PortEvent::Kind::Input, port, value);
+}
+
+bool Controller::output(std::uint8_t port, std::uint8_t value, bool is_constant) {
+    return access(is_constant ? PortEvent::Kind::ConstantOutput : PortEvent::Kind::Output, port, value);
+}
+
+/// After an access that changed something. False if it may have moved the limit or the interrupt input.
+bool Controller::take_effect(SimTime time) {
+    last_effect_ = time;
+    loops_.forget();
+    count_as_work();
+    const bool has_fallen = line_ && !interrupt.read();
+    if (has_fallen) {
+        line_ = false;
+        interrupt_events({InterruptEvent::Kind::Fall, time});
+    }
+    if (!port_access_->is_silent) {
+        look_ahead();
+    }
+    return port_access_->is_silent && !has_fallen;
+}
+
+void Controller::end_pass() {
+    const auto finding = loops_.look(core_.state());
+    if (finding == LoopFinder::Finding::Nothing) {
+        return;
+    }
+    if (finding == LoopFinder::Finding::Marked) {
+        count_as_work();
+    } else {
+        report_work(pass_start_);
+        passes(PassKind::Idle);
+        const std::uint64_t end = std::min(limit_, skip_limit_);
+        if (is_pass_unbroken_ && params_.skip_idle_loops && end > core_.slot()) {
+            const std::uint64_t period = core_.slot() - pass_start_;
+            core_.idle_until(end - (end - core_.slot()) % period);
+        }
+        work_start_ = core_.slot();
+        is_in_idle_loop_ = is_pass_unbroken_;
+    }
+    pass_start_ = core_.slot();
+    is_pass_unbroken_ = true;
+    skip_limit_ = UINT64_MAX;
+}
+
+/// Nothing so far can turn out to be part of an idle pass any more.
+inline void Controller::count_as_work() {
+    is_in_idle_loop_ = false;
+    passes(PassKind::Work);
+    if (core_.slot() - work_start_ >= long_span_slots_) {
+        report_work(core_.slot());
+    }
+}
+
+void Controller::report_work(std::uint64_t end) {
+    if (end > work_start_) {
+        activity({Block::Controller, 0, time_of(work_start_), time_of(end), kNoMessage, "firmware"});
+        work_start_ = end;
+    }
+}
+
+void Controller::fail(const std::string& what) {
+    const auto message =
+        fmt::format("{}: {} at {:.3f} ms", location(), what, to_milliseconds(time_of(core_.slot() - 1)));
+    if (supervisor_ != nullptr) {
+        supervisor_->fault(message);
+    }
+    throw SimulationError(message);
+}
+
+}  // namespace obu

@@ -1,0 +1,129 @@
+#pragma once
+
+#include <tlm_utils/simple_initiator_socket.h>
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <systemc>
+
+#include "models/processors/picoblaze/controller_events.h"
+#include "models/processors/picoblaze/core.h"
+#include "models/processors/picoblaze/loop_finder.h"
+#include "models/tlm/clock.h"
+#include "models/tlm/port_access.h"
+#include "obusim/block_params.h"
+#include "obusim/events.h"
+#include "obusim/probe.h"
+
+namespace obu {
+
+/// The PicoBlaze that runs the firmware.
+///
+/// Instruction n starts at clock 2n and sees all that happens up to and including that moment. The core runs
+/// ahead of the kernel as far as its next event. SystemC does not show the end of an sc_start as one, so
+/// advance the simulation with run_until() (common/run_until.h).
+///
+/// A firmware fault throws SimulationError, with the source line and the time.
+class Controller : public sc_core::sc_module, private CorePorts {
+public:
+    /// One byte at a time, with a PortAccess. A target must not wait, and cannot add wait states.
+    /// It may also offer DirectPorts.
+    tlm_utils::simple_initiator_socket<Controller> ports{"ports"};
+    /// A level.
+    sc_core::sc_in<bool> interrupt{"interrupt"};
+
+    /// The time awake, less the passes of idle loops: those that end in the state in which they began, and
+    /// make only steady accesses.
+    Probe<Activity> activity;
+    // Connect these before the simulation starts.
+    Probe<InstructionStart> instructions;
+    Probe<PortEvent> port_events;
+    Probe<InterruptEvent> interrupt_events;
+    Probe<PassKind> passes;
+
+    SC_HAS_PROCESS(Controller);
+    Controller(const sc_core::sc_module_name& name, const ControllerParams& params);
+
+    /// Of the instruction that is running, or ran last: "policy.psm:41".
+    std::string location() const;
+    /// Asleep or in an idle loop: nothing more will come of the firmware unless something else happens.
+    bool is_idle() const { return sleep_ != Sleep::Awake || is_in_idle_loop_; }
+    /// When the next instruction starts, if the core is awake.
+    SimTime local_time() const { return time_of(core_.slot()); }
+    const Core& core() const { return core_; }
+    const ControllerParams& params() const { return params_; }
+
+    /// By debug transport, which changes nothing. Nothing if the port does not answer.
+    std::optional<std::uint8_t> peek(std::uint64_t port);
+    void supervise(Supervisor* supervisor) { supervisor_ = supervisor; }
+    /// For an observer that has to see every pass from `time` on. Holds until the present pass ends.
+    void skip_no_further_than(SimTime time) { skip_limit_ = std::min(skip_limit_, slot_from(time)); }
+
+private:
+    enum class Sleep { Awake, InJump, ByPort };
+
+    void end_of_elaboration() override;
+    void start_of_simulation() override;
+    void run();
+    void watch_interrupt();
+
+    void look_ahead();
+    bool sleeps_on() const;
+    void wake();
+    void fall_asleep(Sleep how);
+    bool tell_observers();
+    void step(std::uint64_t limit);
+    bool input(std::uint8_t port, std::uint8_t& value) override;
+    bool output(std::uint8_t port, std::uint8_t value, bool is_constant) override;
+    bool access(PortEvent::Kind kind, std::uint8_t port, std::uint8_t& value);
+    bool transport(PortEvent::Kind kind, std::uint8_t port, std::uint8_t& value, SimTime time);
+    bool take_effect(SimTime time);
+    void end_pass();
+    void count_as_work();
+    void report_work(std::uint64_t end);
+    [[noreturn]] void fail(const std::string& what);
+
+    SimTime time_of(std::uint64_t slot) const { return clock_.time(slot * kClocksPerSlot); }
+    std::uint64_t slot_from(SimTime time) const {
+        return (clock_.edge_from(time) + kClocksPerSlot - 1) / kClocksPerSlot;
+    }
+
+    ControllerParams params_;
+    Clock clock_;
+    Core core_;
+    Sleep sleep_ = Sleep::Awake;
+
+    /// The kernel's time, which stands still during one activation, and the input's level.
+    SimTime now_{};
+    bool line_ = false;
+    /// The kernel's next event, and the first slot that is not before it.
+    sc_core::sc_time::value_type horizon_ = 0;
+    std::uint64_t horizon_slot_ = 0;
+    /// The first slot that this activation may not run.
+    std::uint64_t limit_ = 0;
+    unsigned deltas_waited_ = 0;
+
+    LoopFinder loops_;
+    std::uint64_t pass_start_ = 0;
+    /// No other process has run since the pass began, so the next pass would read the same values.
+    bool is_pass_unbroken_ = false;
+    bool is_in_idle_loop_ = false;
+    std::uint64_t skip_limit_ = UINT64_MAX;
+    /// The first slot that is neither reported as work nor known to be idle.
+    std::uint64_t work_start_ = 0;
+    std::uint64_t long_span_slots_;
+
+    DirectPorts* direct_ = nullptr;
+    tlm::tlm_generic_payload payload_;
+    /// Owned by the payload.
+    PortAccess* port_access_;
+    SimTime last_effect_{};
+    bool has_access_failed_ = false;
+    bool are_ports_observed_ = false;
+
+    Supervisor* supervisor_ = nullptr;
+    bool is_stop_due_ = false;
+};
+
+}  // namespace obu

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "models/processors/picoblaze/core.h"
+#include "obusim/time.h"
+
+namespace obu {
+
+/// The instruction at `state.pc` is about to run.
+struct InstructionStart {
+    SimTime time;
+    const CoreState& state;
+    const Instruction& instruction;
+};
+
+/// Its time is the start of its instruction.
+struct PortEvent {
+    enum class Kind { Input, Output, ConstantOutput };
+    Kind kind;
+    SimTime time;
+    std::uint8_t port;
+    std::uint8_t value;
+};
+
+struct InterruptEvent {
+    enum class Kind {
+        Rise,
+        Fall,
+        /// The start of the slot that saves the state; the handler starts in the next.
+        Entry,
+        /// With interrupts disabled, the core goes on after a port had put it to sleep.
+        Wake,
+    };
+    Kind kind;
+    SimTime time;
+};
+
+/// Sorts the instructions that ran since the last such event.
+enum class PassKind { Work, Idle };
+
+/// Can hold the controller, and with it the whole simulation, between two instructions.
+class Supervisor {
+public:
+    virtual ~Supervisor() = default;
+    /// Asked once before each instruction.
+    virtual bool wants_stop(const InstructionStart& next) = 0;
+    /// The kernel has caught up with the instruction, which runs when this returns.
+    virtual void stop() = 0;
+    /// The run ends with this message when this returns.
+    virtual void fault(const std::string& message) = 0;
+};
+
+}  // namespace obu

@@ -1,1 +1,0 @@
-obusim_library(slots PUBLIC obusim_common)

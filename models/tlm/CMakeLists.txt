@@ -1,0 +1,1 @@
+obusim_library(tlm API noc_map.h packet.h PUBLIC obusim_wire SystemC::systemc)

@@ -1,0 +1,91 @@
+#include "models/tlm/bus_target.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace obu {
+
+BusTarget::BusTarget(const sc_core::sc_module_name& name) : sc_module(name) {
+    socket.bind(*this);
+}
+
+void BusTarget::serve(tlm::tlm_generic_payload& payload, SimTime time) {
+    const auto offset = payload.get_address() & kOffsetMask;
+    const std::size_t size = payload.get_data_length();
+    Status status = tlm::TLM_OK_RESPONSE;
+    if (payload.get_byte_enable_ptr() != nullptr) {
+        status = tlm::TLM_BYTE_ENABLE_ERROR_RESPONSE;
+    } else if (payload.get_streaming_width() != 0 && payload.get_streaming_width() < size) {
+        status = tlm::TLM_BURST_ERROR_RESPONSE;
+    } else if (payload.is_write()) {
+        status = write({offset, time, packet_info(payload)}, {payload.get_data_ptr(), size});
+    } else if (payload.is_read()) {
+        const auto content = readable(offset, time);
+        if (content.empty() || size > content.size()) {
+            status = tlm::TLM_ADDRESS_ERROR_RESPONSE;
+        } else {
+            std::copy_n(content.data(), size, payload.get_data_ptr());
+        }
+    }
+    payload.set_response_status(status);
+}
+
+void BusTarget::b_transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay) {
+    if (!has_room()) {
+        wait(std::exchange(delay, sc_core::SC_ZERO_TIME));
+        ++blocked_callers_;
+        while (!has_room()) {
+            wait(room_);
+        }
+        --blocked_callers_;
+    }
+    serve(payload, now() + to_sim_time(delay));
+}
+
+tlm::tlm_sync_enum BusTarget::nb_transport_fw(tlm::tlm_generic_payload& payload, tlm::tlm_phase& phase,
+                                              sc_core::sc_time& delay) {
+    if (phase == tlm::END_RESP) {
+        response_is_open_ = false;
+        make_room();
+        return tlm::TLM_COMPLETED;
+    }
+    if (phase != tlm::BEGIN_REQ) {
+        return tlm::TLM_ACCEPTED;
+    }
+    if (response_is_open_ || !has_room()) {
+        held_ = &payload;
+        held_since_ = now() + to_sim_time(delay);
+        return tlm::TLM_ACCEPTED;
+    }
+    serve(payload, now() + to_sim_time(delay));
+    response_is_open_ = true;
+    phase = tlm::BEGIN_RESP;
+    return tlm::TLM_UPDATED;
+}
+
+void BusTarget::make_room() {
+    if (blocked_callers_ > 0) {
+        room_.notify(sc_core::SC_ZERO_TIME);
+    }
+    if (held_ == nullptr || response_is_open_ || !has_room()) {
+        return;
+    }
+    auto& payload = *std::exchange(held_, nullptr);
+    const auto time = std::max(now(), held_since_);
+    serve(payload, time);
+    tlm::tlm_phase phase = tlm::BEGIN_RESP;
+    auto delay = to_sc_time(time - now());
+    response_is_open_ = socket->nb_transport_bw(payload, phase, delay) == tlm::TLM_ACCEPTED;
+}
+
+unsigned BusTarget::transport_dbg(tlm::tlm_generic_payload& payload) {
+    if (!payload.is_read()) {
+        return 0;
+    }
+    const auto content = readable(payload.get_address() & kOffsetMask, now());
+    const auto size = std::min<std::size_t>(content.size(), payload.get_data_length());
+    std::copy_n(content.data(), size, payload.get_data_ptr());
+    return static_cast<unsigned>(size);
+}
+
+}  // namespace obu

@@ -1,0 +1,170 @@
+#include "models/tlm/port.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "obusim/errors.h"
+
+namespace obu {
+
+Port::Port(const sc_core::sc_module_name& name, const Params& params)
+    : sc_module(name),
+      packet_bytes_(params.packet_bytes),
+      runs_ahead_(params.may_run_ahead && params.timing == Timing::Loose),
+      ends_last_(params.ends_last) {
+    socket.bind(*this);
+    if (runs_ahead_) {
+        SC_THREAD(announce_ends);
+    } else if (params.timing == Timing::Loose) {
+        SC_THREAD(transport_blocking);
+    } else {
+        SC_METHOD(transport_in_phases);
+    }
+    if (params.timing == Timing::Loose) {
+        // A target does its work, such as a whole signature, on this thread's stack.
+        set_stack_size(std::size_t{1} << 20);
+    }
+    sensitive << proceed_;
+    dont_initialize();
+}
+
+void Port::write(const Header& header, ByteSpan head, ByteSpan tail, Done done) {
+    auto& transfer = enqueue(tlm::TLM_WRITE_COMMAND, header, std::move(done));
+    transfer.data.assign(head.begin(), head.end());
+    append(transfer.data, tail);
+    // TLM has no empty transaction.
+    if (transfer.data.empty()) {
+        transfer.data.push_back(0);
+    }
+    launch(transfer);
+}
+
+void Port::read(const Header& header, std::size_t size, Done done) {
+    auto& transfer = enqueue(tlm::TLM_READ_COMMAND, header, std::move(done));
+    transfer.data.resize(size);
+    launch(transfer);
+}
+
+Port::Transfer& Port::enqueue(tlm::tlm_command command, const Header& header, Done done) {
+    auto& transfer = runs_ahead_ && !done ? unqueued_ : transfers_.push();
+    transfer.command = command;
+    transfer.header = header;
+    transfer.done.swap(done);
+    return transfer;
+}
+
+void Port::launch(Transfer& transfer) {
+    const SimTime time = now();
+    auto delay = to_sc_time(std::max(next_start_, time) - time);
+    if (runs_ahead_) {
+        auto& packet = make_packet(transfer, transfer.data.size());
+        socket->b_transport(packet, delay);
+        take_response(packet);
+        transfer.end = next_start_ = time + to_sim_time(delay);
+    }
+    if (&transfer != &unqueued_ && std::exchange(is_asleep_, false)) {
+        proceed_.notify(delay);
+    }
+}
+
+tlm::tlm_generic_payload& Port::make_packet(Transfer& transfer, std::size_t size) {
+    PacketInfo info;
+    info.message = transfer.header.message;
+    info.priority = transfer.header.priority;
+    info.is_last = bytes_sent_ + size == transfer.data.size();
+    return pool_.acquire(transfer.command, transfer.header.address, &transfer.data[bytes_sent_], size, info);
+}
+
+void Port::take_response(tlm::tlm_generic_payload& packet) const {
+    if (packet.is_response_error()) {
+        throw SimulationError(std::string(name()) + ": a transfer ended with " +
+                              packet.get_response_string());
+    }
+    packet.release();
+}
+
+void Port::end_packet(tlm::tlm_generic_payload& packet) {
+    bytes_sent_ += packet.get_data_length();
+    take_response(packet);
+    if (bytes_sent_ == transfers_.front().data.size()) {
+        bytes_sent_ = 0;
+        end_transfer();
+    }
+}
+
+void Port::end_transfer() {
+    const auto& transfer = transfers_.front();
+    if (transfer.done) {
+        transfer.done(transfer.data);
+    }
+    transfers_.pop();
+}
+
+void Port::announce_ends() {
+    for (;; wait()) {
+        if (must_yield()) {
+            wait(sc_core::SC_ZERO_TIME);
+        }
+        end_transfer();
+        is_asleep_ = transfers_.empty();
+        if (!is_asleep_) {
+            proceed_.notify(to_sc_time(transfers_.front().end - now()));
+        }
+    }
+}
+
+void Port::transport_blocking() {
+    for (;; wait()) {
+        while (!transfers_.empty()) {
+            auto& packet = make_packet(transfers_.front(), transfers_.front().data.size());
+            sc_core::sc_time delay;
+            socket->b_transport(packet, delay);
+            wait(delay);
+            if (must_yield()) {
+                wait(sc_core::SC_ZERO_TIME);
+            }
+            end_packet(packet);
+        }
+        is_asleep_ = true;
+    }
+}
+
+void Port::transport_in_phases() {
+    if (in_flight_ != nullptr) {
+        has_yielded_ = !has_yielded_ && must_yield();
+        if (has_yielded_) {
+            next_trigger(sc_core::SC_ZERO_TIME);
+            return;
+        }
+        end_packet(*std::exchange(in_flight_, nullptr));
+    }
+    if (transfers_.empty()) {
+        is_asleep_ = true;
+        return;
+    }
+    auto& transfer = transfers_.front();
+    in_flight_ = &make_packet(transfer, std::min(packet_bytes_, transfer.data.size() - bytes_sent_));
+    tlm::tlm_phase phase = tlm::BEGIN_REQ;
+    sc_core::sc_time delay;
+    const auto status = socket->nb_transport_fw(*in_flight_, phase, delay);
+    const bool responded = status == tlm::TLM_UPDATED && phase == tlm::BEGIN_RESP;
+    if (responded) {
+        phase = tlm::END_RESP;
+        socket->nb_transport_fw(*in_flight_, phase, delay);
+    }
+    if (responded || status == tlm::TLM_COMPLETED) {
+        proceed_.notify(delay);
+    }
+}
+
+tlm::tlm_sync_enum Port::nb_transport_bw(tlm::tlm_generic_payload& /*packet*/, tlm::tlm_phase& phase,
+                                         sc_core::sc_time& delay) {
+    if (phase != tlm::BEGIN_RESP) {
+        return tlm::TLM_ACCEPTED;
+    }
+    proceed_.notify(delay);
+    phase = tlm::END_RESP;
+    return tlm::TLM_UPDATED;
+}
+
+}  // namespace obu

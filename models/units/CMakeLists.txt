@@ -1,0 +1,1 @@
+obusim_library(units PUBLIC obusim_engine obusim_tlm)

@@ -1,0 +1,40 @@
+#include "models/units/cert_cache/cert_store.h"
+
+namespace obu {
+
+CertStore::CertStore(std::size_t entries, Replacement replacement, std::uint64_t seed)
+    : capacity_(entries), replacement_(replacement), random_(seed, "cache replacement") {}
+
+const SignerRecord* CertStore::find(HashedId8 id, const Digest* hash) {
+    const auto found = by_id_.find(id);
+    if (found == by_id_.end() || (hash != nullptr && *hash != found->second->signer.hash)) {
+        return nullptr;
+    }
+    if (replacement_ == Replacement::Lru) {
+        entries_.splice(entries_.end(), entries_, found->second);
+    }
+    return &found->second->signer;
+}
+
+std::optional<HashedId8> CertStore::insert(HashedId8 id, const SignerRecord& signer) {
+    if (capacity_ == 0) {
+        return std::nullopt;
+    }
+    std::optional<HashedId8> evicted;
+    Entries::iterator entry;
+    if (const auto same = by_id_.find(id); same != by_id_.end()) {
+        entry = same->second;
+    } else if (entries_.size() < capacity_) {
+        entry = by_number_.emplace_back(entries_.emplace(entries_.end()));
+    } else {
+        entry = replacement_ == Replacement::Random ? by_number_[random_.below(capacity_)] : entries_.begin();
+        evicted = entry->id;
+        by_id_.erase(entry->id);
+    }
+    *entry = {id, signer};
+    entries_.splice(entries_.end(), entries_, entry);
+    by_id_[id] = entry;
+    return evicted;
+}
+
+}  // namespace obu

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstddef>
+#include <list>
+#include <optional>
+#include <unordered_map>
+#include <vector>
+
+#include "models/tlm/unit_windows.h"
+#include "obusim/block_params.h"
+#include "obusim/random.h"
+
+namespace obu {
+
+/// The cache's content and its replacement policy.
+class CertStore {
+public:
+    CertStore(std::size_t entries, Replacement replacement, std::uint64_t seed);
+
+    /// Given the whole hash, only the very same certificate is found, and not one that shares its id.
+    const SignerRecord* find(HashedId8 id, const Digest* hash = nullptr);
+    /// Replaces an entry with the same id. Returns the id of another one that had to go.
+    std::optional<HashedId8> insert(HashedId8 id, const SignerRecord& signer);
+
+private:
+    struct Entry {
+        HashedId8 id;
+        SignerRecord signer;
+    };
+    using Entries = std::list<Entry>;
+
+    std::size_t capacity_;
+    Replacement replacement_;
+    RandomStream random_;
+    /// The next to go is first.
+    Entries entries_;
+    std::vector<Entries::iterator> by_number_;
+    std::unordered_map<HashedId8, Entries::iterator> by_id_;
+};
+
+}  // namespace obu

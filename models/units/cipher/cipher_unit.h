@@ -1,0 +1,35 @@
+#pragma once
+
+#include "models/tlm/bus_target.h"
+#include "models/tlm/wires.h"
+#include "obusim/probe.h"
+
+namespace obu {
+
+/// Given the secret that an engine agreed, unwraps the ECIES key and deciphers AES-128-CCM. The key
+/// derivation runs on a hash core of its own.
+class CipherUnit : public BusTarget {
+public:
+    struct Params {
+        double clock_mhz;
+        unsigned cores;
+    };
+
+    sc_core::sc_port<DoneWire> done{"done"};
+    Probe<Activity> activity;
+
+    CipherUnit(const sc_core::sc_module_name& name, const Params& params)
+        : BusTarget(name), clock_(params.clock_mhz), cores_(params.cores) {}
+
+private:
+    Status write(const Access& access, ByteSpan data) override;
+    ByteSpan readable(std::uint64_t offset, SimTime time) const override;
+
+    Clock clock_;
+    unsigned cores_;
+    Bytes plaintext_;
+    std::uint32_t length_ = 0;
+    SimTime ready_at_{};
+};
+
+}  // namespace obu

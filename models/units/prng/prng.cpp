@@ -1,0 +1,17 @@
+#include "models/units/prng/prng.h"
+
+#include <algorithm>
+
+namespace obu {
+
+Prng::Prng(const sc_core::sc_module_name& name, const Params& params)
+    : sc_module(name), clock_(params.clock_mhz), source_(make_nonce_source(params.kind, params.seed)) {}
+
+NonceWire::Draw Prng::draw(CurveId curve, const U256& e, const U256& d, SimTime time) {
+    const Cycles start = std::max(free_at_, clock_.edge_from(time));
+    const auto nonce = source_->draw({curve, start, e, d});
+    free_at_ = start + nonce.cycles;
+    return {nonce.k, clock_.time(free_at_)};
+}
+
+}  // namespace obu

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <memory>
+#include <systemc>
+
+#include "models/tlm/clock.h"
+#include "models/tlm/wires.h"
+#include "models/units/prng/nonce_source.h"
+
+namespace obu {
+
+/// Gives the engines their nonces, one at a time.
+class Prng : public sc_core::sc_module, public NonceWire {
+public:
+    struct Params {
+        double clock_mhz;
+        NonceKind kind;
+        std::uint64_t seed;
+    };
+
+    Prng(const sc_core::sc_module_name& name, const Params& params);
+
+    Draw draw(CurveId curve, const U256& e, const U256& d, SimTime time) override;
+
+private:
+    Clock clock_;
+    std::unique_ptr<NonceSource> source_;
+    Cycles free_at_ = 0;
+};
+
+}  // namespace obu

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "models/tlm/bus_target.h"
+#include "models/tlm/unit_windows.h"
+#include "models/tlm/wires.h"
+#include "obusim/engine.h"
+#include "obusim/probe.h"
+
+namespace obu {
+
+/// The jobs that an engine can have under way at once: one, unless it is pipelined.
+unsigned lanes_of(const Engine& engine);
+
+/// The timed shell of any engine. Firmware sees each of its lanes as an engine of its own.
+class SignatureUnit : public BusTarget {
+public:
+    struct Params {
+        std::shared_ptr<Engine> engine;
+        double clock_mhz;
+        /// Null: the engine's own datapath.
+        const EcBackend* backend;
+        unsigned lanes;
+        /// The number by which `done` names lane 0.
+        unsigned first_lane;
+        Block block;
+        unsigned instance;
+    };
+
+    sc_core::sc_port<DoneWire> done{"done"};
+    sc_core::sc_port<PrivateKeyWire> keys{"keys"};
+    sc_core::sc_port<NonceWire> nonces{"nonces"};
+    Probe<Activity> activity;
+
+    SignatureUnit(const sc_core::sc_module_name& name, const Params& params);
+
+private:
+    struct Lane {
+        engine_window::Answer answer;
+        SimTime ready_at{};
+    };
+
+    Status write(const Access& access, ByteSpan data) override;
+    ByteSpan readable(std::uint64_t offset, SimTime time) const override;
+    Lane run(const Access& access, const engine_window::Request& request, EcJob job);
+    JobRun compute(const EcJob& job, bool is_assumed) const;
+
+    Params params_;
+    Clock clock_;
+    Clock host_clock_;
+    std::vector<Lane> lanes_;
+    SimTime next_issue_{};
+};
+
+}  // namespace obu

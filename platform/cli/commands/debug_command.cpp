@@ -1,0 +1,140 @@
+#include <unistd.h>
+
+#include <csignal>
+#include <iostream>
+
+#include "obusim/errors.h"
+#include "obusim/obu.h"
+#include "obusim/parts.h"
+#include "platform/cli/commands/commands.h"
+#include "platform/cli/config_arguments.h"
+#include "platform/cli/interrupt_signal.h"
+#include "platform/cli/observers.h"
+#include "platform/cli/run_report.h"
+#include "sw/debugger/console.h"
+#include "sw/debugger/dap_server.h"
+
+namespace obu {
+namespace {
+
+ExitStatus debug_on_console(const Arguments& arguments) {
+    const Config config = config_from(arguments);
+    Simulation simulation(config, simulation_options(arguments));
+    attach_firmware_reports(simulation, config, print_warning);
+    for (const auto& warning : config.warnings) {
+        print_warning(warning);
+    }
+    const bool is_terminal = isatty(STDIN_FILENO) != 0;
+    Console console(simulation.obu().controller(), std::cin, std::cout, std::cerr, is_terminal);
+    simulation.probes().console.connect([&](const ConsoleLine& line) { console.log(console_text(line)); });
+    if (is_terminal) {
+        console.log("Type help for the commands. Ctrl-C pauses.");
+        catch_interrupt_signals();
+        std::signal(SIGTERM, SIG_DFL);
+    }
+    try {
+        return report(simulation.run([&](const Progress&) {
+            if (!take_interrupt_signal()) {
+                return;
+            }
+            if (console.debugger().is_detached()) {
+                simulation.interrupt();
+            } else {
+                console.debugger().pause();
+            }
+        }));
+    } catch (const SimulationError& error) {
+        if (console.has_quit()) {
+            return ExitStatus::Done;
+        }
+        console.debugger().fault(error.what());
+        throw;
+    }
+}
+
+std::vector<std::string> joined(std::vector<std::string> first, const std::vector<std::string>& second) {
+    first.insert(first.end(), second.begin(), second.end());
+    return first;
+}
+
+class DapSession {
+public:
+    explicit DapSession(const Arguments& arguments)
+        : arguments_(arguments),
+          server_(STDIN_FILENO, STDOUT_FILENO,
+                  [this](const LaunchArguments& launch) -> Controller& { return build(launch); }) {}
+
+    ExitStatus serve() {
+        const ExitStatus status = server_.configure() ? run() : ExitStatus::Done;
+        server_.finish(static_cast<int>(status));
+        return status;
+    }
+
+private:
+    Controller& build(const LaunchArguments& launch) {
+        const Config config =
+            load_config(joined(arguments_.values("CONFIG"), launch.configs),
+                        joined(arguments_.values("--set"), launch.assignments), builtin_parts());
+        SimulationOptions options = simulation_options(arguments_);
+        if (launch.out) {
+            options.out = *launch.out;
+        }
+        simulation_.emplace(config, options);
+        attach_firmware_reports(*simulation_, config, [this](std::string_view text) { warn(text); });
+        simulation_->probes().console.connect(
+            [this](const ConsoleLine& line) { server_.print("stdout", console_text(line) + '\n'); });
+        for (const auto& warning : config.warnings) {
+            warn(warning);
+        }
+        return simulation_->obu().controller();
+    }
+
+    ExitStatus run() {
+        try {
+            const auto result = simulation_->run([this](const Progress&) { server_.serve_while_running(); });
+            for (const auto& warning : result.warnings) {
+                warn(warning);
+            }
+            server_.print("stdout", result.results.text);
+            for (const auto& failure : result.results.failed_requirements) {
+                server_.print("stderr", failure + '\n');
+            }
+            return result.results.failed_requirements.empty() ? ExitStatus::Done : ExitStatus::Failed;
+        } catch (const SimulationError& error) {
+            return server_.fail(error.what()) ? ExitStatus::Failed : ExitStatus::Done;
+        } catch (const InputError& error) {
+            server_.print("stderr", std::string(error.what()) + '\n');
+            return ExitStatus::BadInput;
+        }
+    }
+
+    void warn(std::string_view text) { server_.print("stderr", "warning: " + std::string(text) + '\n'); }
+
+    const Arguments& arguments_;
+    std::optional<Simulation> simulation_;
+    DapServer server_;
+};
+
+ExitStatus debug(const Arguments& arguments) {
+    if (!arguments.has("--dap")) {
+        return debug_on_console(arguments);
+    }
+    // An editor that goes away must end the run in order, so that no draft stays in the result folder.
+    std::signal(SIGPIPE, SIG_IGN);
+    return DapSession(arguments).serve();
+}
+
+}  // namespace
+
+Subcommand debug_command() {
+    auto own = result_parameters();
+    own.push_back({Parameter::Kind::Flag, "--dap", "",
+                   "Speak the Debug Adapter Protocol on standard input and output"});
+    return {"debug",
+            "Debug firmware inside the running OBU",
+            with_config_parameters(own),
+            {"obusim debug motorway --set controller.firmware=policy.psm", "obusim debug < commands.txt"},
+            debug};
+}
+
+}  // namespace obu

@@ -1,0 +1,43 @@
+#include <fmt/core.h>
+
+#include "models/lib/files/files.h"
+#include "platform/cli/commands/commands.h"
+#include "platform/cli/config_arguments.h"
+#include "platform/config/settings.h"
+#include "platform/validation/job_table.h"
+
+namespace obu {
+namespace {
+
+ExitStatus run_jobs(const Arguments& arguments) {
+    const Config config = config_from(arguments, Checks::EachKey);
+    Engine& engine = *config.settings->obu.engines.engine;
+    const std::string path = *arguments.value("--jobs");
+    const JobTable table = parse_jobs(read_file(path), path, engine.facts(), config.settings->traffic.curve);
+    for (const auto& warning : table.warnings) {
+        print_warning(warning);
+    }
+    if (engine.facts().timing_is_typed_in) {
+        print_warning("this engine has no datapath: its cycles are typed in, and OpenSSL gives the results");
+    }
+    fmt::print("{}\n", kJobResultHeader);
+    for (const EcJob& job : table.jobs) {
+        fmt::print("{}\n", job_result_row(job, engine.execute(job)));
+    }
+    return ExitStatus::Done;
+}
+
+}  // namespace
+
+Subcommand engine_command() {
+    return {"engine",
+            "Run jobs on one engine's datapath; print results and cycles as CSV",
+            with_config_parameters(
+                {{Parameter::Kind::Required, "--jobs", "FILE.csv",
+                  "Columns op,curve,digest,d,k,qx,qy,r,s in hex; op is sign, verify or mul, among others"}}),
+            {"obusim engine huang --jobs jobs.csv",
+             "obusim engine --set engine.glas.divider=fixed_2 --jobs jobs.csv"},
+            run_jobs};
+}
+
+}  // namespace obu

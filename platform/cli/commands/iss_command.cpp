@@ -1,0 +1,132 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cstdio>
+#include <utility>
+
+#include "models/lib/files/files.h"
+#include "models/processors/picoblaze/bare_run.h"
+#include "models/processors/picoblaze/location.h"
+#include "obusim/assembler.h"
+#include "obusim/errors.h"
+#include "obusim/firmware.h"
+#include "platform/cli/commands/commands.h"
+#include "sw/debugger/numbers.h"
+#include "sw/debugger/stimulus.h"
+
+namespace obu {
+namespace {
+
+constexpr std::uint64_t kDefaultMaxInstructions = 1'000'000'000;
+
+/// Through a format string, a line would take as long as thirty instructions.
+class OutputPrinter {
+public:
+    ~OutputPrinter() { flush(); }
+
+    void print(const BareOutput& out) {
+        constexpr std::string_view kDigits = "0123456789ABCDEF";
+        constexpr std::size_t kMaxLineBytes = 32;
+        char* const line = buffer_.data() + used_;
+        const std::array rest{' ',
+                              out.is_constant ? 'K' : 'O',
+                              ' ',
+                              kDigits[out.port >> 4],
+                              kDigits[out.port & 15],
+                              ' ',
+                              kDigits[out.value >> 4],
+                              kDigits[out.value & 15],
+                              '\n'};
+        char* const count_end = std::to_chars(line, line + kMaxLineBytes, out.instruction).ptr;
+        used_ += std::copy(rest.begin(), rest.end(), count_end) - line;
+        if (used_ + kMaxLineBytes > buffer_.size()) {
+            flush();
+        }
+    }
+
+    void flush() {
+        std::fwrite(buffer_.data(), 1, std::exchange(used_, 0), stdout);
+        std::fflush(stdout);
+    }
+
+private:
+    std::array<char, 1 << 16> buffer_{};
+    std::size_t used_ = 0;
+};
+
+unsigned hex_option(const Arguments& arguments, const std::string& option, unsigned fallback, unsigned most) {
+    const auto text = arguments.value(option);
+    const auto value = text ? parse_whole(*text, 16) : fallback;
+    if (!value || *value > most) {
+        throw InputError(fmt::format("{} must be a hex number up to {:X}, not \"{}\"", option, most, *text));
+    }
+    return static_cast<unsigned>(*value);
+}
+
+ControllerParams processor_from(const Arguments& arguments) {
+    const auto scratchpad_bytes = arguments.whole_number("--scratchpad").value_or(64);
+    if (scratchpad_bytes != 64 && scratchpad_bytes != 128 && scratchpad_bytes != 256) {
+        throw InputError(fmt::format("--scratchpad must be 64, 128 or 256, not {}", scratchpad_bytes));
+    }
+    ControllerParams params;
+    params.scratchpad_bytes = scratchpad_bytes;
+    params.interrupt_vector = hex_option(arguments, "--vector", params.interrupt_vector, 0xFFF);
+    params.hwbuild = hex_option(arguments, "--hwbuild", params.hwbuild, 0xFF);
+    AssemblerOptions options;
+    options.built_in = firmware_files();
+    params.program = load_program(*arguments.value("IMAGE"), options);
+    return params;
+}
+
+BareBench bench_from(const Arguments& arguments) {
+    BareBench bench;
+    bench.max_instructions = arguments.whole_number("--max-instructions").value_or(kDefaultMaxInstructions);
+    if (const auto path = arguments.value("--ports")) {
+        bench.inputs = parse_port_values(*path, read_file(*path));
+    }
+    if (const auto path = arguments.value("--irq")) {
+        bench.interrupts = parse_interrupt_counts(*path, read_file(*path));
+    }
+    return bench;
+}
+
+ExitStatus run_iss(const Arguments& arguments) {
+    const auto params = processor_from(arguments);
+    OutputPrinter printer;
+    const auto result =
+        run_bare(params, bench_from(arguments), [&](const BareOutput& out) { printer.print(out); });
+    printer.flush();
+    if (result.resets > 0) {
+        print_warning(fmt::format("stack overflow or underflow reset the processor {} time{}", result.resets,
+                                  result.resets == 1 ? "" : "s"));
+    }
+    if (!result.halted) {
+        const auto text = fmt::format("{}: no jump to itself within {} instructions",
+                                      location_of(params.program, result.last_address), result.instructions);
+        if (!arguments.has("--max-instructions")) {
+            throw SimulationError(text + "; --max-instructions sets another limit");
+        }
+        print_warning(text);
+    }
+    return ExitStatus::Done;
+}
+
+}  // namespace
+
+Subcommand iss_command() {
+    using Kind = Parameter::Kind;
+    return {"iss",
+            "Run the bare processor until it jumps to itself, and print its outputs",
+            {{Kind::Required, "IMAGE", "", "A .hex or .mem image, or a .psm source"},
+             {Kind::Optional, "--ports", "FILE", "What INPUT reads: a hex byte a line, from port 00 (zeros)"},
+             {Kind::Optional, "--irq", "FILE", "The instructions during which the interrupt request rises"},
+             {Kind::Optional, "--max-instructions", "N", "Stop after this many"},
+             {Kind::Optional, "--scratchpad", "N", "Bytes of scratchpad (64)"},
+             {Kind::Optional, "--vector", "HEX", "The interrupt vector (3FF)"},
+             {Kind::Optional, "--hwbuild", "HEX", "What HWBUILD reads (00)"}},
+            {"obusim iss program.hex --ports ports.txt --irq requests.txt"},
+            run_iss};
+}
+
+}  // namespace obu

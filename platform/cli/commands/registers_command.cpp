@@ -1,0 +1,37 @@
+#include <fmt/core.h>
+
+#include <map>
+
+#include "models/fabric/register_set/register_export.h"
+#include "models/lib/base/text.h"
+#include "obusim/errors.h"
+#include "platform/cli/commands/commands.h"
+
+namespace obu {
+namespace {
+
+ExitStatus print_registers(const Arguments& arguments) {
+    const std::map<std::string, std::string (*)()> formats{{"markdown", register_map_as_markdown},
+                                                           {"psm", register_map_as_psm},
+                                                           {"verilog", register_map_as_verilog},
+                                                           {"vhdl", register_map_as_vhdl}};
+    const auto name = arguments.value("FORMAT").value_or("markdown");
+    const auto format = formats.find(to_lower(name));
+    if (format == formats.end()) {
+        throw InputError(fmt::format("unknown format \"{}\"; use markdown, psm, verilog or vhdl", name));
+    }
+    fmt::print("{}", format->second());
+    return ExitStatus::Done;
+}
+
+}  // namespace
+
+Subcommand registers_command() {
+    return {"registers",
+            "Print the register map, as a manual page or as constants for firmware or HDL",
+            {{Parameter::Kind::Optional, "FORMAT", "", "markdown (the default), psm, verilog or vhdl"}},
+            {"obusim registers psm > registers.psm", "obusim registers vhdl > obu_registers.vhd"},
+            print_registers};
+}
+
+}  // namespace obu

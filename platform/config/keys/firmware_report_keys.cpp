@@ -1,0 +1,24 @@
+#include "platform/config/keys/keys.h"
+
+namespace obu {
+
+void add_firmware_report_keys(KeyTable& keys, Settings& settings) {
+    auto& reports = settings.firmware_reports;
+    keys.flag("output.profile", reports.profile,
+              "Write profile.txt and profile.csv: the firmware's cycles by routine and line.");
+    keys.flag("output.coverage", reports.coverage, "Write coverage.info, the firmware's coverage for lcov.");
+    keys.flag("output.instructions", reports.instructions,
+              "Write instructions.csv, a trace of the firmware's instructions.");
+    keys.flag("output.ports", reports.ports, "Write ports.csv, a trace of port accesses and interrupts.");
+    keys.integer("output.firmware_rows", reports.max_trace_rows, 1, 1'000'000'000, "rows",
+                 "Where instructions.csv and ports.csv are cut off.")
+        .only_with({"output.instructions or output.ports = true",
+                    [&reports] { return reports.instructions || reports.ports; }});
+
+    keys.derive([&reports, &results = settings.results] {
+        reports.trace_start = results.trace_start;
+        reports.trace_end = results.trace_end > SimTime::zero() ? results.trace_end : SimTime::max();
+    });
+}
+
+}  // namespace obu

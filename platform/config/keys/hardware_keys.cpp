@@ -1,0 +1,185 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "models/units/prng/nonce_source.h"
+#include "platform/config/keys/keys.h"
+
+namespace obu {
+namespace {
+
+constexpr std::int64_t kMaxTableEntries = 1 << 20;
+
+Key& add_clock(KeyTable& keys, std::string_view name, double& field, std::string_view meaning) {
+    return keys.number(name, field, kMinClockMhz, kMaxClockMhz, "MHz", meaning);
+}
+
+void add_security_keys(KeyTable& keys, ObuParams& obu) {
+    auto& firmware = obu.firmware;
+    keys.choice(
+        "security.unknown_issuer", firmware.accept_unknown_issuer, {"reject", "accept"},
+        "For a certificate from an unknown CA. Accepting charges the certificate check and counts it as "
+        "assumed.");
+
+    const std::vector<std::string> checks{"validity", "permissions", "freshness", "replay"};
+    keys.add(choice_list_key("security.checks", checks, checks,
+                             "What the firmware checks besides signature and certificate."),
+             [&firmware](const KeyValue& value) {
+                 const auto& chosen = std::get<std::vector<std::string>>(value);
+                 const auto has = [&](std::string_view check) {
+                     return std::find(chosen.begin(), chosen.end(), check) != chosen.end();
+                 };
+                 firmware.check_validity = has("validity");
+                 firmware.check_permissions = has("permissions");
+                 firmware.check_freshness = has("freshness");
+                 firmware.check_replay = has("replay");
+             });
+
+    const Need freshness{"freshness in security.checks", [&firmware] { return firmware.check_freshness; }};
+    keys.number("security.max_beacon_age_s", obu.freshness.beacon_age_s, 0, kMaxDurationSeconds, "s",
+                "A beacon that is older on arrival is stale.")
+        .only_with(freshness);
+    keys.number("security.max_event_age_s", obu.freshness.event_age_s, 0, kMaxDurationSeconds, "s",
+                "An event message that is older on arrival is stale.")
+        .only_with(freshness);
+    keys.number("security.max_ahead_s", obu.freshness.ahead_s, 0, kMaxDurationSeconds, "s",
+                "A message that is dated further into the future is stale.")
+        .only_with(freshness);
+    keys.integer("security.replay_entries", obu.replay_entries, 1, kMaxTableEntries, "",
+                 "Verified messages that the replay filter remembers.")
+        .only_with({"replay in security.checks", [&firmware] { return firmware.check_replay; }});
+}
+
+void add_cache_keys(KeyTable& keys, ObuParams& obu) {
+    keys.integer("cache.entries", obu.cache_entries, 0, kMaxTableEntries, "",
+                 "Verified certificates that are remembered. 0: no cache.");
+    keys.choice("cache.policy", obu.cache_policy, {"lru", "fifo", "random"},
+                "Which entry makes room for a new one.")
+        .only_with({"a cache", [&obu] { return obu.cache_entries > 0; }});
+}
+
+void add_queue_keys(KeyTable& keys, Settings& settings) {
+    auto& firmware = settings.obu.firmware;
+    const Need own_position{"the OBU's own position, which a capture lacks",
+                            [&settings] { return settings.traffic.source != SourceKind::Pcap; }};
+
+    keys.integer("queue.depth", firmware.queue_depth, 0, 240, "", "Received messages that can wait.");
+    keys.choice("queue.policy", firmware.policy, {"fifo", "newest", "nearest", "events"},
+                "Which waiting message comes first.");
+    keys.integer("queue.max_wait_ms", firmware.max_wait_ms, 0, 65535, "ms",
+                 "A message that has waited longer is dropped as too_old. 0: never.");
+    keys.flag("queue.keep_newest", firmware.keep_newest,
+              "A sender's newer beacon displaces its waiting one, which counts as too_old.");
+    // SLOT_DISTANCE ends at 508 m, so nothing could be farther than that.
+    keys.integer("queue.relevance_m", firmware.relevance_m, 0, 506, "m",
+                 "Verify on demand: a beacon that claims to be farther away is skipped. 0: verify all.")
+        .only_with(own_position);
+    keys.integer(
+            "queue.repeat_penalty_m", firmware.repeat_penalty_m, 0, 508, "m",
+            "A beacon ranks this much farther away if its sender was verified in the last 0.8 s, so that "
+            "the very nearest cannot starve the rest. 0: strictly by distance.")
+        .only_with(
+            {"queue.policy = nearest", [&firmware] { return firmware.policy == QueuePolicy::Nearest; }});
+    keys.integer("queue.lookahead", firmware.lookahead, 0, 8, "",
+                 "Messages that are looked up and hashed while every engine is still busy.");
+    keys.integer("queue.own_depth", firmware.own_queue_depth, 1, 8, "",
+                 "Own messages that can wait for an engine.");
+
+    keys.check([&firmware, own_position](Findings& findings) {
+        if (firmware.policy == QueuePolicy::Nearest && !own_position.is_met()) {
+            findings.warn({"queue.policy"},
+                          "queue.policy = nearest acts as fifo without " + own_position.what);
+        }
+    });
+}
+
+void add_controller_keys(KeyTable& keys, Settings& settings) {
+    auto& controller = settings.obu.controller;
+    const Need own_firmware{"a controller.firmware of your own",
+                            [&settings] { return !settings.run.firmware.empty(); }};
+
+    keys.path("controller.firmware", settings.run.firmware,
+              "A .psm source, or a .hex or .mem image. Without one the built-in firmware runs.");
+    add_clock(keys, "controller.clock_mhz", controller.clock_mhz, "An instruction takes two cycles.");
+    keys.one_of("controller.program_words", controller.program_words, {1024, 2048, 4096}, "",
+                "Size of the program memory.");
+    keys.one_of("controller.scratchpad_bytes", controller.scratchpad_bytes, {64, 128, 256}, "bytes",
+                "Size of the scratchpad.");
+    keys.integer("controller.interrupt_vector", controller.interrupt_vector, 0, 4095, "",
+                 "The address at which an interrupt enters the program.");
+    keys.integer("controller.hwbuild", controller.hwbuild, 0, 255, "", "What the HWBUILD instruction reads.")
+        .only_with(own_firmware);
+    auto& user = settings.obu.firmware.user;
+    for (std::size_t index = 0; index < user.size(); ++index) {
+        keys.integer(fmt::format("controller.user{}", index), user[index], 0, 255, "",
+                     "A read-only register for your own firmware's settings.")
+            .only_with(own_firmware);
+    }
+
+    keys.check([&controller](Findings& findings) {
+        if (controller.interrupt_vector >= controller.program_words) {
+            findings.refuse({"controller.interrupt_vector", "controller.program_words"},
+                            fmt::format("controller.interrupt_vector = {} lies outside the {} words of "
+                                        "controller.program_words",
+                                        controller.interrupt_vector, controller.program_words));
+        }
+    });
+}
+
+void add_bus_keys(KeyTable& keys, ObuParams& obu) {
+    auto& wide = obu.wide_bus;
+    auto& small = obu.small_bus;
+    const std::vector<std::int64_t> widths{1, 2, 4, 8, 16, 32, 64, 128, 256};
+    add_clock(keys, "busnoc.clock_mhz", wide.clock_mhz, "The clock of both BusNoCs.");
+    add_clock(keys, "busnoc.small_clock_mhz", small.clock_mhz, "Another clock for the small BusNoC.")
+        .defaults_to({"busnoc.clock_mhz", "busnoc.clock_mhz", [&wide] { return wide.clock_mhz; }});
+    keys.one_of("busnoc.wide_bits", wide.width_bits, widths, "bits",
+                "Width of the BusNoC for secured messages, between radio and security module.");
+    keys.one_of("busnoc.small_bits", small.width_bits, widths, "bits",
+                "Width of the BusNoC for plain messages, between security module, IPM and Routing.");
+    keys.integer("busnoc.packet_bytes", wide.packet_bytes, 4, 4096, "bytes",
+                 "The most payload in one packet.");
+    keys.integer("busnoc.header_bytes", wide.header_bytes, 0, 64, "bytes",
+                 "Sent ahead of each packet's payload.");
+    keys.choice("busnoc.arbitration", wide.arbitration, {"priority", "round_robin"},
+                "Who gets a bus for the next packet.")
+        .only_with({"run.timing = at", [&obu] { return obu.timing == Timing::Approximate; }});
+
+    keys.derive([&wide, &small] {
+        small.packet_bytes = wide.packet_bytes;
+        small.header_bytes = wide.header_bytes;
+        small.arbitration = wide.arbitration;
+    });
+}
+
+void add_unit_keys(KeyTable& keys, Settings& settings) {
+    auto& obu = settings.obu;
+    add_clock(keys, "dna.clock_mhz", obu.module_clock_mhz,
+              "The clock of the DNA controller's transfers, and of parser, cache, PRNG and cipher.");
+    keys.one_of("dna.width_bits", obu.dna_width_bits, {8, 16, 32, 64, 128, 256}, "bits",
+                "What the DNA controller moves in a cycle.");
+    add_clock(keys, "hash.clock_mhz", obu.hash_clock_mhz, "The hash unit's clock.");
+    keys.choice("prng.kind", obu.nonces, kNonceKindNames, "Where the nonces of own signatures come from.")
+        .only_with({"own messages", [&settings] { return settings.sends(); }});
+    keys.integer("cipher.cores", obu.cipher_cores, 1, 2, "", "AES cores in the AES-CCM unit.")
+        .only_with({"encrypted messages", [&traffic = settings.traffic] {
+                        return traffic.encrypted_fraction > 0 || traffic.source == SourceKind::Script;
+                    }});
+    keys.integer("radio.buffer_frames", obu.radio_frames, 1, 65536, "",
+                 "Frames that the radio holds while the wide BusNoC is busy.");
+    keys.time("ipm.service_us", obu.ipm_service, 0, 1e6, "us",
+              "How long the IPM is busy with a message. Its full buffer holds up the small BusNoC.");
+}
+
+}  // namespace
+
+void add_hardware_keys(KeyTable& keys, Settings& settings) {
+    add_security_keys(keys, settings.obu);
+    add_cache_keys(keys, settings.obu);
+    add_queue_keys(keys, settings);
+    add_controller_keys(keys, settings);
+    add_bus_keys(keys, settings.obu);
+    add_unit_keys(keys, settings);
+}
+
+}  // namespace obu

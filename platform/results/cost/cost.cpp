@@ -1,0 +1,132 @@
+#include "platform/results/cost/cost.h"
+
+#include <algorithm>
+
+#include "models/lib/base/text.h"
+
+namespace obu {
+namespace {
+
+// Glas et al., Table 3. The glue is what their signature unit holds besides ECDSA unit, hash and PRNG.
+constexpr std::string_view kGlasUnit = "Virtex-5 LUT/FF pairs";
+constexpr std::array<CostItem, 3> kGlasBlocks{
+    {{"hash", 2277}, {"prng", 482}, {"glue", 32299 - 24637 - 2277 - 482}}};
+
+bool same_unit(std::string_view one, std::string_view other) {
+    return to_lower(trim(one)) == to_lower(trim(other));
+}
+
+const EngineGroup* engines_in(Block block, const ObuParams& obu) {
+    if (block == Block::SigningEngine && obu.signing_engine) {
+        return &*obu.signing_engine;
+    }
+    return block == Block::Engine ? &obu.engines : nullptr;
+}
+
+Figure entry_in(const std::map<std::string, double>& table, std::string_view block) {
+    const auto place = table.find(std::string(block));
+    return place == table.end() ? std::nullopt : Figure(place->second);
+}
+
+Figure times(Figure figure, double factor) {
+    return figure ? Figure(*figure * factor) : std::nullopt;
+}
+
+Figure sum_of(const std::vector<CostItem>& items) {
+    double sum = 0;
+    for (const auto& [name, amount] : items) {
+        if (!amount && (name == "engine" || name == "signing_engine")) {
+            return std::nullopt;
+        }
+        sum += amount.value_or(0);
+    }
+    return sum;
+}
+
+void add_to(std::vector<AreaFigure>& figures, const std::string& unit, double amount) {
+    const auto place = std::find_if(figures.begin(), figures.end(),
+                                    [&](const AreaFigure& figure) { return same_unit(figure.unit, unit); });
+    if (place == figures.end()) {
+        figures.push_back({unit, amount});
+    } else {
+        place->amount += amount;
+    }
+}
+
+/// Returns one engine's figure in the area's unit, and books the rest under its other units.
+Figure book_published_area(const EngineGroup& group, Area& area) {
+    const EngineFacts& facts = group.engine->facts();
+    Figure result;
+    for (const auto& [unit, amount] : facts.area) {
+        if (same_unit(unit, area.unit)) {
+            result = amount;
+        } else {
+            add_to(area.other_units, unit, amount * group.count);
+        }
+        area.is_estimate = area.is_estimate || facts.area_is_estimate;
+    }
+    return result;
+}
+
+Figure glas_area(std::string_view block, std::string_view unit) {
+    for (const auto& [name, amount] : kGlasBlocks) {
+        if (name == block && same_unit(unit, kGlasUnit)) {
+            return amount;
+        }
+    }
+    return std::nullopt;
+}
+
+}  // namespace
+
+Area area_of(const ObuParams& obu, const CostTable& table, const std::vector<MemoryBlock>& memories) {
+    Area area;
+    area.unit = trim(table.area_unit);
+    if (const auto& published = obu.engines.engine->facts().area; area.unit.empty() && !published.empty()) {
+        area.unit = published.front().unit;
+    }
+    for (std::size_t index = 0; index < kCostedBlocks.size(); ++index) {
+        const std::string_view name = kCostedBlocks[index];
+        const bool is_active = index < kBlockNames.size();
+        const unsigned instances = is_active ? instances_of(static_cast<Block>(index), obu) : 1;
+        const EngineGroup* engines = is_active ? engines_in(static_cast<Block>(index), obu) : nullptr;
+        Figure each = entry_in(table.area, name);
+        if (!each) {
+            each = engines != nullptr ? book_published_area(*engines, area) : glas_area(name, area.unit);
+        }
+        if (instances > 0) {
+            area.blocks.push_back({name, times(each, instances)});
+        }
+    }
+    for (const MemoryBlock& memory : memories) {
+        area.memory_bits += memory.bits;
+    }
+    area.blocks.push_back(
+        {"memory", times(table.area_per_memory_bit, static_cast<double>(area.memory_bits))});
+    area.total = sum_of(area.blocks);
+    return area;
+}
+
+Energy energy_of(const ObuParams& obu, const CostTable& table, std::uint64_t memory_bits,
+                 const BlockTimes& busy, SimTime window) {
+    Energy energy;
+    for (std::size_t index = 0; index < kBlockNames.size(); ++index) {
+        const auto block = static_cast<Block>(index);
+        Figure power_mw = entry_in(table.power_mw, kBlockNames[index]);
+        if (const EngineGroup* engines = engines_in(block, obu); engines != nullptr && !power_mw) {
+            power_mw = times(engines->engine->facts().energy_nj_per_cycle, engines->clock_mhz);
+        }
+        if (instances_of(block, obu) > 0) {
+            energy.blocks_mj.push_back(
+                {kBlockNames[index], times(power_mw, in_milliseconds(busy[index]) / 1e3)});
+        }
+    }
+    const double seconds = to_seconds(window);
+    energy.blocks_mj.push_back({"static", times(table.static_power_mw, seconds)});
+    energy.blocks_mj.push_back(
+        {"memory", times(table.static_mw_per_memory_bit, static_cast<double>(memory_bits) * seconds)});
+    energy.total_mj = window > SimTime{} ? sum_of(energy.blocks_mj) : std::nullopt;
+    return energy;
+}
+
+}  // namespace obu

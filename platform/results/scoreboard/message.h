@@ -1,0 +1,51 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+#include "obusim/events.h"
+#include "obusim/source.h"
+
+namespace obu {
+
+/// By Fault.
+inline constexpr std::array<std::string_view, 13> kFaultLabels{"honest",
+                                                               "forged_signature",
+                                                               "forged_certificate",
+                                                               "expired_certificate",
+                                                               "replay",
+                                                               "stale",
+                                                               "flood",
+                                                               "malformed",
+                                                               "unknown_issuer",
+                                                               "unsecured",
+                                                               "not_permitted",
+                                                               "undecryptable",
+                                                               "unsupported"};
+static_assert(static_cast<std::size_t>(Fault::Unsupported) + 1 == kFaultLabels.size());
+
+/// What the books hold on one message.
+struct Message {
+    /// In order of arrival, from 0, over both directions.
+    std::uint64_t sequence = 0;
+    /// Its id in messages.csv.
+    std::uint64_t number = 0;
+    bool is_own = false;
+    Network network = Network::GeoNetworking;
+    SimTime arrival{};
+    /// Nothing while it is in flight.
+    std::optional<SimTime> done;
+    std::optional<HashedId8> sender;
+    std::optional<Psid> psid;
+    GroundTruth truth;
+    Verdict verdict;
+
+    Outcome outcome() const { return done ? verdict.outcome : Outcome::InFlight; }
+    SimTime latency() const { return *done - arrival; }
+    bool is_honest() const { return truth.fault == Fault::None; }
+    std::string_view direction() const { return is_own ? "tx" : "rx"; }
+};
+
+}  // namespace obu

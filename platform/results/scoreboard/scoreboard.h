@@ -1,0 +1,67 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "platform/results/scoreboard/admission_rules.h"
+#include "platform/results/scoreboard/deferred.h"
+#include "platform/results/scoreboard/message.h"
+
+namespace obu {
+
+/// The books. Every message that is entered leaves them exactly once, done or in flight, and a breach of the
+/// rules is kept for check().
+class Scoreboard {
+public:
+    using Consumer = std::function<void(const Message&)>;
+
+    Scoreboard(const ObuParams& obu, Consumer on_closed);
+
+    MessageId enter(SimTime time, const Frame& frame);
+    MessageId enter(SimTime time, const OwnMessage& own);
+    void record(const Verdict& verdict);
+    void record(const Delivery& delivery);
+
+    /// A message that is open or was closed a moment ago, else null. Valid until the next enter().
+    const Message* find(MessageId id) const;
+
+    /// Closes the messages that are done by `now`, in order of time.
+    void advance(SimTime now);
+    /// Closes the others as in flight. If the OBU is idle, there must be none.
+    void close(SimTime end, bool obu_is_idle, bool interrupted);
+
+    /// Throws SimulationError for the first breach.
+    void check() const;
+
+private:
+    struct Entry {
+        MessageId id = kNoMessage;
+        bool is_open = false;
+        Message message;
+        AdmissionRules::Evidence evidence;
+        std::string_view objection;
+    };
+
+    Entry& slot(MessageId id) { return entries_[id & (entries_.size() - 1)]; }
+    Entry* entry_for(MessageId id, SimTime time, std::string_view event);
+    Entry& open_entry(SimTime time);
+    void grow();
+    void complete(Entry& entry, SimTime time);
+    void close_entry(Entry& entry);
+    void check_expectation(const Message& message, SimTime time);
+    void fail(const Message& message, SimTime time, std::string_view what);
+
+    AdmissionRules rules_;
+    Consumer on_closed_;
+    /// Indexed by the id's low bits. An id whose place is still taken is never given out.
+    std::vector<Entry> entries_;
+    std::size_t open_ = 0;
+    MessageId last_id_ = kNoMessage;
+    std::uint64_t entered_ = 0;
+    std::uint64_t own_entered_ = 0;
+    Deferred<MessageId> done_;
+    std::string breach_;
+};
+
+}  // namespace obu

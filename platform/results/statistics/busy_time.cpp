@@ -1,0 +1,48 @@
+#include "platform/results/statistics/busy_time.h"
+
+#include <algorithm>
+
+namespace obu {
+
+unsigned instances_of(Block block, const ObuParams& obu) {
+    if (block == Block::SigningEngine) {
+        return obu.signing_engine ? obu.signing_engine->count : 0;
+    }
+    return block == Block::Engine ? obu.engines.count : 1;
+}
+
+Figure utilisation(Block block, const BlockTimes& busy, SimTime window, const ObuParams& obu) {
+    return ratio(busy[static_cast<std::size_t>(block)].count(),
+                 static_cast<double>(window.count()) * instances_of(block, obu));
+}
+
+void BusyTime::add(const Activity& activity, const Message* message) {
+    Span span{activity.start, activity.end, activity.block, std::nullopt};
+    if (activity.block == Block::Engine && message != nullptr && !message->is_own) {
+        span.charged_to = message->truth.fault;
+    }
+    pending_.push_back(span);
+}
+
+void BusyTime::advance(SimTime now) {
+    std::size_t kept = 0;
+    for (Span span : pending_) {
+        const SimTime until = std::min(span.end, now);
+        if (until > span.start) {
+            const auto block = static_cast<std::size_t>(span.block);
+            const SimTime measured = std::max(SimTime{}, until - std::max(span.start, warmup_));
+            since_start_[block] += until - span.start;
+            measured_[block] += measured;
+            if (span.charged_to) {
+                engine_by_fault_[static_cast<std::size_t>(*span.charged_to)] += measured;
+            }
+            span.start = until;
+        }
+        if (span.end > now) {
+            pending_[kept++] = span;
+        }
+    }
+    pending_.resize(kept);
+}
+
+}  // namespace obu

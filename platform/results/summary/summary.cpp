@@ -1,0 +1,113 @@
+#include "platform/results/summary/summary.h"
+
+#include <algorithm>
+
+namespace obu {
+namespace {
+
+/// The share of messages from which a cause is worth a sentence.
+constexpr double kNoticeable = 0.01;
+constexpr double kNoticeableMissRate = 0.005;
+constexpr double kSaturated = 0.98;
+
+Figure miss_rate(const LookupCounts& counts) {
+    return ratio(counts.misses, counts.lookups());
+}
+
+}  // namespace
+
+SimTime Summary::window() const {
+    return std::max(SimTime{}, end.time - params.warmup);
+}
+
+Figure Summary::stage_mean_ms(std::size_t stage) const {
+    return ratio(in_milliseconds(statistics.stages[stage]), statistics.rx.latency.count());
+}
+
+Figure Summary::engine_share(Fault fault) const {
+    return ratio(busy.engine_time(fault).count(),
+                 busy.measured()[static_cast<std::size_t>(Block::Engine)].count());
+}
+
+Figure Summary::belady_hit_rate() const {
+    return statistics.belady ? ratio(statistics.belady->hits(), statistics.cache.lookups()) : std::nullopt;
+}
+
+Energy Summary::energy() const {
+    return energy_of(obu, params.costs, area.memory_bits, busy.measured(), window());
+}
+
+Figure Summary::energy_per_verified_uj() const {
+    const Figure total_mj = energy().total_mj;
+    return total_mj ? ratio(*total_mj * 1e3, statistics.rx.throughput) : std::nullopt;
+}
+
+std::vector<BlockLoad> Summary::loads() const {
+    std::vector<BlockLoad> result;
+    result.reserve(kBlockNames.size() + 1);
+    for (std::size_t index = 0; index < kBlockNames.size(); ++index) {
+        result.push_back(
+            {kBlockNames[index], utilisation(static_cast<Block>(index), busy.measured(), window(), obu)});
+    }
+    // The IPM reports no activity, but takes the same time over each payload.
+    const TimeSum ipm_busy = TimeSum(obu.ipm_service) * statistics.rx.throughput;
+    result.push_back({"ipm", ratio(std::min<TimeSum>(ipm_busy, window()).count(), window().count())});
+    return result;
+}
+
+std::optional<BlockLoad> Summary::bottleneck() const {
+    const auto all = loads();
+    const auto busiest = std::max_element(all.begin(), all.end(), [](const auto& one, const auto& other) {
+        return one.utilisation < other.utilisation;
+    });
+    return busiest->utilisation > 0 && !end.stalled ? std::optional(*busiest) : std::nullopt;
+}
+
+bool Summary::is_overloaded() const {
+    if (end.stalled) {
+        return false;
+    }
+    // In a short run a deep queue hides the loss that is to come.
+    const auto busiest = bottleneck();
+    const bool backlog_grows =
+        busiest && busiest->utilisation > kSaturated && statistics.queue.mean(end.time) > 1 &&
+        ratio(statistics.rx.outcomes[Outcome::InFlight], statistics.rx.outcomes.total()) > kNoticeable;
+    return statistics.rx.outcomes.overflow() > kNoticeable ||
+           statistics.tx.outcomes.overflow() > kNoticeable || backlog_grows;
+}
+
+bool Summary::cache_is_too_small() const {
+    const LookupCounts& cache = statistics.cache;
+    const std::uint64_t avoidable = obu.cache_entries == 0 ? cache.misses : statistics.misses_after_eviction;
+    return ratio(avoidable, cache.lookups()) > kNoticeable;
+}
+
+std::vector<std::string> Summary::doubled_by_cold_start() const {
+    const PeriodStatistics& later = statistics.after_cold_start;
+    std::vector<std::string> names;
+    const auto compare = [&names](const char* name, Figure whole_run, Figure afterwards) {
+        if (whole_run && afterwards && *whole_run > 2 * *afterwards) {
+            names.emplace_back(name);
+        }
+    };
+    if (miss_rate(statistics.cache) > kNoticeableMissRate) {
+        compare("the miss rate", miss_rate(statistics.cache), miss_rate(later.cache));
+    }
+    compare("the p99 latency", statistics.rx.latency.percentile_ms(99), later.latency.percentile_ms(99));
+    compare("the loss", loss(), later.honest.loss());
+    return names;
+}
+
+bool Summary::cold_start_dominates() const {
+    if (params.warmup >= kColdStart || obu.cache_entries == 0 || statistics.cache.misses == 0) {
+        return false;
+    }
+    if (statistics.after_cold_start.cache.lookups() > 0) {
+        return !doubled_by_cold_start().empty();
+    }
+    // If nothing verifies, the cache stays empty however long the run.
+    return miss_rate(statistics.cache) > kNoticeableMissRate && !cache_is_too_small() &&
+           (statistics.cache.hits > 0 || statistics.rx.outcomes[Outcome::UnknownIssuer] == 0);
+}
+
+}  // namespace obu

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "platform/results/cost/cost.h"
+#include "platform/results/recorder.h"
+#include "platform/results/statistics/awareness.h"
+#include "platform/results/statistics/busy_time.h"
+#include "platform/results/statistics/statistics.h"
+
+namespace obu {
+
+struct BlockLoad {
+    std::string_view block;
+    /// Nothing for a block that the OBU lacks.
+    Figure utilisation;
+};
+
+/// All that is known of a finished run, and what follows from it.
+struct Summary {
+    const ResultsParams& params;
+    const ObuParams& obu;
+    const RunEnd& end;
+    const Statistics& statistics;
+    const BusyTime& busy;
+    const Awareness& awareness;
+    const Area& area;
+
+    /// The time after the warm-up.
+    SimTime window() const;
+    Figure per_second(std::uint64_t count) const { return ratio(count, to_seconds(window())); }
+    Figure loss() const { return statistics.of(Fault::None).loss(); }
+    Figure stage_mean_ms(std::size_t stage) const;
+    /// Of the engines' busy time, what received messages of this kind took.
+    Figure engine_share(Fault fault) const;
+    Figure belady_hit_rate() const;
+    Energy energy() const;
+    Figure energy_per_verified_uj() const;
+
+    std::vector<BlockLoad> loads() const;
+    /// The busiest block, if any was busy and the firmware did not stall.
+    std::optional<BlockLoad> bottleneck() const;
+    bool is_overloaded() const;
+    bool cache_is_too_small() const;
+    /// The figures that are over twice what they are after the cold start, such as "the loss".
+    std::vector<std::string> doubled_by_cold_start() const;
+    bool cold_start_dominates() const;
+};
+
+}  // namespace obu

@@ -1,0 +1,416 @@
+#include "platform/results/summary/summary_text.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <list>
+#include <sstream>
+#include <vector>
+
+namespace obu {
+namespace {
+
+constexpr std::size_t kWidth = 100;
+constexpr std::size_t kLabelWidth = 13;
+constexpr double kNearlyFull = 0.9;
+
+using Parts = std::vector<std::string>;
+
+/// Three significant digits or all of the whole part, with thousands set apart.
+std::string number(double value) {
+    const int magnitude = value > 0 ? static_cast<int>(std::floor(std::log10(value))) : 2;
+    const int decimals = value == std::floor(value) ? 0 : std::clamp(2 - magnitude, 0, 9);
+    std::string text = fmt::format("{:.{}f}", value, decimals);
+    for (auto place = std::min(text.find('.'), text.size()); place > 3; place -= 3) {
+        text.insert(place - 3, ",");
+    }
+    return text;
+}
+
+std::string count(std::uint64_t value) {
+    return number(static_cast<double>(value));
+}
+
+/// Never rounds a little to none, or nearly all to all.
+std::string percent(Figure share, int decimals = 1) {
+    if (!share) {
+        return "-";
+    }
+    if (*share == 0 || *share == 1) {
+        return *share == 0 ? "0%" : "100%";
+    }
+    const double step = std::pow(10, -decimals);
+    const double value = *share * 100;
+    if (value < step || (value > 100 - step && value < 100)) {
+        return fmt::format("{}{:.{}f}%", value < step ? '<' : '>', value < step ? step : 100 - step,
+                           decimals);
+    }
+    return fmt::format("{:.{}f}%", value, decimals);
+}
+
+std::string milliseconds(Figure value) {
+    if (!value) {
+        return "-";
+    }
+    return *value < 1000 ? number(*value) + " ms" : number(*value / 1000) + " s";
+}
+
+/// A name from a user's file must not steer the terminal.
+std::string printable(std::string text) {
+    std::replace_if(text.begin(), text.end(), [](unsigned char c) { return c < ' ' || c == 0x7F; }, '?');
+    return text;
+}
+
+std::string join(const Parts& parts, const char* before_last = ", ") {
+    std::string text;
+    for (const std::string& part : parts) {
+        text += (text.empty() ? "" : &part == &parts.back() ? before_last : ", ") + part;
+    }
+    return text;
+}
+
+std::string wrap(std::string line, const Parts& pieces, std::size_t indent) {
+    std::string text;
+    bool is_first = true;
+    for (const std::string& piece : pieces) {
+        if (!is_first && line.size() + 1 + piece.size() > kWidth) {
+            text += line + "\n";
+            line = std::string(indent, ' ') + piece;
+        } else {
+            line += (is_first ? "" : " ") + piece;
+        }
+        is_first = false;
+    }
+    return text + line + "\n";
+}
+
+std::string row(std::string_view label, Parts parts) {
+    if (parts.empty()) {
+        return "";
+    }
+    std::for_each(parts.begin(), parts.end() - 1, [](std::string& part) { part += ","; });
+    return wrap(fmt::format("{:<{}}", label, kLabelWidth), parts, kLabelWidth);
+}
+
+std::string paragraph(const std::string& text) {
+    Parts words;
+    std::istringstream stream(text);
+    for (std::string word; stream >> word;) {
+        words.push_back(word);
+    }
+    return words.empty() ? "" : "\n" + wrap("", words, 0);
+}
+
+/// Such as "12 queue_full", the most frequent first.
+Parts outcome_parts(const OutcomeCounts& counts) {
+    std::list<Outcome> outcomes;
+    for (std::size_t index = 0; index < kOutcomeNames.size(); ++index) {
+        if (const auto outcome = static_cast<Outcome>(index); counts[outcome] > 0) {
+            outcomes.push_back(outcome);
+        }
+    }
+    outcomes.sort([&](Outcome one, Outcome other) {
+        return std::pair(one <= Outcome::Signed, counts[one]) >
+               std::pair(other <= Outcome::Signed, counts[other]);
+    });
+    Parts parts;
+    for (const Outcome outcome : outcomes) {
+        parts.push_back(fmt::format("{} {}", count(counts[outcome]), name_of(outcome)));
+    }
+    return parts;
+}
+
+std::string heading(const Summary& summary) {
+    const EngineGroup& engines = summary.obu.engines;
+    const auto type = summary.end.config.find("engine.type");
+    const auto* name = type == summary.end.config.end() ? nullptr : std::get_if<std::string>(&type->second);
+    std::string text = fmt::format(
+        "{} {}engine{} at {:g} MHz{}, {:.6g} s simulated", engines.count, name != nullptr ? *name + " " : "",
+        engines.count == 1 ? "" : "s", engines.clock_mhz,
+        engines.engine->facts().timing_is_typed_in ? " (typed-in timing)" : "", to_seconds(summary.end.time));
+    if (summary.params.warmup > SimTime{}) {
+        text += fmt::format(", the first {:g} s left out as warm-up", to_seconds(summary.params.warmup));
+    }
+    return text + (summary.end.interrupted ? " (interrupted)\n\n" : "\n\n");
+}
+
+std::string direction_rows(std::string_view label, const DirectionStatistics& direction, Figure loss) {
+    Parts outcomes = outcome_parts(direction.outcomes);
+    if (outcomes.empty()) {
+        return row(label, {"nothing"});
+    }
+    outcomes.front().insert(0, count(direction.outcomes.total()) + ": ");
+    const Histogram& latency = direction.latency;
+    Parts figures{"none got through"};
+    if (latency.count() > 0) {
+        figures = {"mean " + milliseconds(latency.mean_ms()),
+                   "p50 " + milliseconds(latency.percentile_ms(50)),
+                   "p99 " + milliseconds(latency.percentile_ms(99)), "max " + milliseconds(latency.max_ms())};
+    }
+    if (loss) {
+        figures.back() += "; loss " + percent(loss, 2);
+    }
+    return row(label, outcomes) + row("  latency", figures);
+}
+
+/// The largest first, without those below `least`.
+Parts ranked(const std::vector<std::pair<std::string_view, Figure>>& unsorted, double least,
+             std::string (*format)(Figure)) {
+    std::list items(unsorted.begin(), unsorted.end());
+    items.sort([](const auto& one, const auto& other) { return one.second > other.second; });
+    Parts parts;
+    for (const auto& [name, value] : items) {
+        if (value > 0 && (parts.empty() || value >= least)) {
+            parts.push_back(fmt::format("{} {}", name, format(value)));
+        }
+    }
+    return parts;
+}
+
+std::string stage_row(const Summary& summary) {
+    std::vector<std::pair<std::string_view, Figure>> stages;
+    stages.reserve(kStageNames.size());
+    for (std::size_t stage = 0; stage < kStageNames.size(); ++stage) {
+        stages.emplace_back(kStageNames[stage], summary.stage_mean_ms(stage));
+    }
+    return row("  by stage",
+               ranked(stages, summary.statistics.rx.latency.mean_ms().value_or(0) / 1000, milliseconds));
+}
+
+std::string load_rows(const Summary& summary) {
+    const Statistics& statistics = summary.statistics;
+    const auto rate = [&](std::uint64_t messages) {
+        return number(summary.per_second(messages).value_or(0));
+    };
+    std::string text =
+        row("throughput", {fmt::format("{} verified/s of {} offered/s", rate(statistics.rx.throughput),
+                                       rate(statistics.rx.outcomes.total())),
+                           rate(statistics.tx.throughput) + " signed/s"});
+    if (statistics.cache.lookups() > 0) {
+        Parts cache{"hit rate " + percent(statistics.cache.hit_rate(), 2),
+                    fmt::format("{} of {} lookups missed", count(statistics.cache.misses),
+                                count(statistics.cache.lookups())),
+                    count(statistics.evictions) + " evicted"};
+        if (statistics.belady) {
+            cache.front() += fmt::format(" (Belady's bound {})", percent(summary.belady_hit_rate(), 2));
+        }
+        text += row("cache", cache);
+    }
+    std::vector<std::pair<std::string_view, Figure>> loads;
+    for (const auto& [block, share] : summary.loads()) {
+        loads.emplace_back(block, share);
+    }
+    Parts busy = ranked(loads, 0.001, [](Figure share) { return percent(share); });
+    if (summary.bottleneck()) {
+        busy.front() += " (the bottleneck)";
+    }
+    return text + row("utilisation", busy);
+}
+
+std::string road_rows(const Summary& summary) {
+    const SourceReport& source = summary.end.source;
+    Parts road;
+    if (source.neighbours) {
+        road.push_back(fmt::format("{} neighbours on average", number(source.neighbours->mean)));
+    }
+    if (source.channel) {
+        road.push_back("channel busy " + percent(source.channel->busy_ratio));
+        if (const auto lost = source.channel->lost_to_distance + source.channel->lost_to_congestion;
+            lost > 0) {
+            road.push_back(count(lost) + " frames lost on the air");
+        }
+    }
+    if (source.ignored > 0) {
+        road.push_back(count(source.ignored) + " ignored in the file");
+    }
+
+    const AwarenessFigures& figures = summary.awareness.overall();
+    Parts awareness;
+    if (figures.due > 0) {
+        awareness.push_back(fmt::format("{} verified within {:g} ms", percent(figures.within_deadline()),
+                                        to_milliseconds(summary.params.awareness.deadline)));
+    }
+    if (figures.heard_share()) {
+        awareness.push_back(fmt::format("neighbours heard {} of the time", percent(figures.heard_share())));
+        awareness.push_back("mean age " + milliseconds(figures.mean_age_ms()));
+    }
+    if (figures.never_heard > 0) {
+        awareness.push_back(fmt::format("{} of {} never heard", count(figures.never_heard),
+                                        count(figures.first_verified.count())));
+    }
+    Parts worst;
+    for (const PoorContact& contact : summary.awareness.worst_heard()) {
+        if (worst.size() < 3) {
+            worst.push_back(fmt::format("{} for {} of {} s (as near as {:.0f} m)", printable(contact.vehicle),
+                                        number(to_seconds(contact.unheard)),
+                                        number(to_seconds(contact.in_range)), contact.nearest_unheard_m));
+        }
+    }
+    return row("traffic", road) + row("awareness", awareness) + row("  unheard", worst);
+}
+
+std::string fault_rows(const Summary& summary) {
+    std::string text;
+    for (std::size_t index = 1; index < kFaultLabels.size(); ++index) {
+        const auto fault = static_cast<Fault>(index);
+        if (const OutcomeCounts& counts = summary.statistics.of(fault); counts.total() > 0) {
+            Parts parts = outcome_parts(counts);
+            parts.front().insert(0, fmt::format("{} took {} of the engine's work: ", kFaultLabels[index],
+                                                percent(summary.engine_share(fault))));
+            text += row(text.empty() ? "faults" : "", parts);
+        }
+    }
+    return text;
+}
+
+std::string known_names(const std::vector<CostItem>& items) {
+    Parts names;
+    for (const auto& [name, amount] : items) {
+        if (amount) {
+            names.emplace_back(name);
+        }
+    }
+    return join(names);
+}
+
+std::string unknown_area(const Area& area) {
+    if (area.other_units.empty()) {
+        return "logic unknown";
+    }
+    return fmt::format("logic unknown in {}, as an engine's is given in {}", printable(area.unit),
+                       printable(area.other_units.front().unit));
+}
+
+std::string cost_rows(const Summary& summary) {
+    const Area& area = summary.area;
+    Parts parts{area.total ? fmt::format("{}{} {} ({})", area.is_estimate ? "an estimated " : "",
+                                         number(*area.total), printable(area.unit), known_names(area.blocks))
+                           : unknown_area(area),
+                count(area.memory_bits) + " memory bits"};
+    std::string text = row("area", parts);
+    if (const Figure each_uj = summary.energy_per_verified_uj()) {
+        text += row("energy", {fmt::format("{} uJ a verified message ({})", number(*each_uj),
+                                           known_names(summary.energy().blocks_mj))});
+    } else if (const CostTable& costs = summary.params.costs;
+               !summary.energy().total_mj && (costs.static_power_mw || !costs.power_mw.empty())) {
+        text += row("energy", {"unknown until each engine has a power under cost.power_mw"});
+    }
+    return text;
+}
+
+std::string overload_finding(const Summary& summary) {
+    if (summary.end.stalled) {
+        return "STALLED: messages are waiting, and the firmware does nothing about them.";
+    }
+    const auto busiest = summary.bottleneck();
+    if (!summary.is_overloaded() || !busiest) {
+        return "";
+    }
+    const Figure received = summary.statistics.rx.outcomes.overflow();
+    const Figure own = summary.statistics.tx.outcomes.overflow();
+    const std::string effect =
+        std::max(received, own) > 0
+            ? fmt::format("{} of the {} messages were dropped, and the latency covers only the rest.",
+                          percent(std::max(received, own)), own > received ? "OBU's own" : "received")
+            : "messages come faster than they leave, and a longer run would drop some.";
+    const OutcomeCounts& outcomes = summary.statistics.rx.outcomes;
+    const char* cause = outcomes[Outcome::TooOld] > outcomes[Outcome::QueueFull]
+                            ? "messages wait too long (queue.max_wait_ms), or give way (queue.keep_newest)"
+                            : "bursts overflow the queue (queue.depth), or the blocks wait for each other "
+                              "(queue.lookahead)";
+    return fmt::format(
+        "OVERLOADED: {} The bottleneck is {}, busy {} of the time.{}", effect, busiest->block,
+        percent(busiest->utilisation),
+        busiest->utilisation > kNearlyFull ? "" : fmt::format(" No block is saturated: {}.", cause));
+}
+
+std::string cache_finding(const Summary& summary) {
+    if (!summary.cache_is_too_small()) {
+        return "";
+    }
+    const Statistics& statistics = summary.statistics;
+    const auto& neighbours = summary.end.source.neighbours;
+    const std::string cause =
+        summary.obu.cache_entries == 0
+            ? "NO CACHE: every lookup misses."
+            : fmt::format(
+                  "CACHE TOO SMALL: with {} entries{}, {} of the lookups missed a certificate that had "
+                  "been evicted.",
+                  count(summary.obu.cache_entries),
+                  neighbours ? fmt::format(" for up to {} neighbours", count(neighbours->max)) : "",
+                  percent(ratio(statistics.misses_after_eviction, statistics.cache.lookups())));
+    return fmt::format("{} A miss costs the engine a certificate check as well{}. Raise cache.entries.",
+                       cause,
+                       statistics.rx.outcomes[Outcome::UnknownSigner] > 0
+                           ? ", or loses a message that carries only a digest (unknown_signer)"
+                           : "");
+}
+
+std::string cold_start_finding(const Summary& summary) {
+    if (!summary.cold_start_dominates()) {
+        return "";
+    }
+    const PeriodStatistics& later = summary.statistics.after_cold_start;
+    if (later.cache.lookups() == 0) {
+        return "COLD START: the cache began empty, and the run is too short to show a steady state.";
+    }
+    return fmt::format(
+        "COLD START: the cache began empty, and that drives {}. After the first {:g} s the hit rate is {}, "
+        "p99 {} and loss {}. Set run.warmup_s to leave the start out.",
+        join(summary.doubled_by_cold_start(), " and "), to_seconds(kColdStart),
+        percent(later.cache.hit_rate(), 2), milliseconds(later.latency.percentile_ms(99)),
+        percent(later.honest.loss(), 2));
+}
+
+std::string support_finding(const Summary& summary) {
+    const auto refused = summary.statistics.of(Fault::None)[Outcome::Unsupported];
+    if (refused == 0) {
+        return "";
+    }
+    Parts curves;
+    for (const CurveId curve : summary.obu.engines.engine->facts().curves) {
+        curves.emplace_back(name_of(curve));
+    }
+    return fmt::format(
+        "UNSUPPORTED: for {} of the messages the OBU lacks the format or the curve, so they put no load "
+        "on the engine. It has {}.",
+        count(refused), join(curves, " and "));
+}
+
+std::string trust_finding(const Summary& summary) {
+    const Statistics& statistics = summary.statistics;
+    std::string text;
+    // Of honest senders only: a simulated stranger is meant to be refused.
+    if (const auto refused = statistics.of(Fault::None)[Outcome::UnknownIssuer]; refused > 0) {
+        text = fmt::format(
+            "UNKNOWN ISSUER: for {} of the messages the CA is not among security.trust_anchors. Where its "
+            "certificate is not public, as with US captures, run.crypto=none{} still gives the timing. ",
+            count(refused),
+            summary.obu.firmware.accept_unknown_issuer ? "" : " with security.unknown_issuer=accept");
+    }
+    if (statistics.assumed > 0) {
+        text += fmt::format(
+            "ASSUMED: for {} of the verified messages a check was charged but could not be made ({}).",
+            count(statistics.assumed),
+            summary.obu.assume_all ? "run.crypto=none" : "security.unknown_issuer=accept");
+    }
+    return text;
+}
+
+}  // namespace
+
+std::string summary_text(const Summary& summary) {
+    const Statistics& statistics = summary.statistics;
+    if (summary.window() == SimTime{} && summary.params.warmup > SimTime{}) {
+        return heading(summary) + "The run ended within its warm-up, so nothing was measured.\n";
+    }
+    return heading(summary) + direction_rows("received", statistics.rx, summary.loss()) + stage_row(summary) +
+           fault_rows(summary) + direction_rows("sent", statistics.tx, statistics.tx.outcomes.loss()) +
+           load_rows(summary) + road_rows(summary) + cost_rows(summary) +
+           paragraph(overload_finding(summary)) + paragraph(cache_finding(summary)) +
+           paragraph(cold_start_finding(summary)) + paragraph(support_finding(summary)) +
+           paragraph(trust_finding(summary));
+}
+
+}  // namespace obu

@@ -1,0 +1,268 @@
+#include "platform/traffic/inputs/capture/capture_source.h"
+
+#include <fmt/core.h>
+#include <pcap/pcap.h>
+
+#include <algorithm>
+
+#include <tuple>
+#include <utility>
+
+#include "models/lib/wire/link.h"
+#include "obusim/errors.h"
+#include "obusim/secured_message.h"
+#include "platform/traffic/inputs/capture/capture_file.h"
+
+namespace obu {
+namespace {
+
+using namespace std::chrono_literals;
+using End = CaptureReader::End;
+
+/// Eight seconds of a full channel.
+constexpr std::size_t kReorderingFrames = 16'384;
+/// A frame that is too late to be sorted in, but by no more than this, goes next.
+constexpr UnixTime kMaxLateness = 1s;
+/// A longer step between two frames is a change of the clock, or the seam between two recordings.
+constexpr UnixTime kMaxStep = 1h;
+constexpr UnixTime kPauseAtJump = 1s;
+/// SimTime holds 106 days.
+constexpr std::chrono::hours kMaxReplay{100 * 24};
+
+/// Something that a notice reports: how often it happened, and where first.
+struct OddFrames {
+    std::uint64_t count = 0;
+    std::uint64_t first_frame = 0;
+
+    void add(bool happened, std::uint64_t frame) {
+        if (happened && count++ == 0) {
+            first_frame = frame;
+        }
+    }
+};
+
+struct Waiting {
+    /// Its stamp, on a clock that does not jump.
+    UnixTime time{};
+    UnixTime stamp{};
+    Frame frame;
+    /// Other traffic since the V2X frame before it in the file.
+    std::uint64_t ignored_before = 0;
+    bool is_snapped = false;
+    bool is_unordered = false;
+    bool follows_jump = false;
+};
+
+bool is_later(const Waiting& a, const Waiting& b) {
+    return std::tie(a.time, a.frame.number) > std::tie(b.time, b.frame.number);
+}
+
+Frame frame_of(std::uint64_t number, const V2xPacket& packet) {
+    Frame frame;
+    frame.number = number;
+    frame.message = packet.message.copy();
+    frame.has_envelope = packet.has_envelope;
+    frame.network = packet.network;
+    frame.psid = packet.psid;
+    const SecuredMessage message = parse_secured_message(packet.message);
+    if (packet.has_envelope && message.kind == SecuredMessage::Kind::Signed) {
+        const SignedData& data = message.signed_data;
+        frame.psid = data.psid;
+        frame.sender = data.certificate ? hashed_id8(certificate_hash(*data.certificate),
+                                                     hash_for(data.certificate->key.curve))
+                                        : data.signer_digest;
+    }
+    return frame;
+}
+
+class CaptureSource final : public Source {
+public:
+    explicit CaptureSource(const CaptureParams& params)
+        : params_(params), stream_(params.file), reader_(open_capture(stream_)) {
+        read_ahead();
+        if (waiting_.empty()) {
+            refuse_for_lack_of_v2x();
+        }
+        const Waiting& first = waiting_.front();
+        epoch_ = to_time64(first.stamp);
+        start_ = first.time - first.stamp % 1us;
+    }
+
+    std::optional<Stimulus> next() override {
+        read_ahead();
+        if (waiting_.empty()) {
+            ignored_ += std::exchange(ignored_pending_, 0);
+            return std::nullopt;
+        }
+        const SimTime time = replay_time(waiting_.front());
+        if (params_.duration != SimTime::zero() && time >= params_.duration) {
+            first_unplayed_ = waiting_.front().frame.number;
+            return std::nullopt;
+        }
+        std::pop_heap(waiting_.begin(), waiting_.end(), is_later);
+        Waiting due = std::move(waiting_.back());
+        waiting_.pop_back();
+        played_until_ = due.time;
+        count(due, time);
+        return Stimulus{time, std::nullopt, std::move(due.frame)};
+    }
+
+    Time64 epoch() const override { return epoch_; }
+    /// A capture knows no vehicles.
+    std::string vehicle_name(VehicleIndex) const override { return {}; }
+    std::optional<double> progress() const override { return stream_.progress(); }
+
+    SourceReport report() const override {
+        SourceReport report;
+        report.ignored = ignored_;
+        const std::string name = params_.file.filename().string();
+        const auto notice = [&](const OddFrames& tally, std::string_view what) {
+            if (tally.count > 0) {
+                report.notices.push_back(fmt::format("{}: {}: {} {}frame {}", name, what, tally.count,
+                                                     tally.count == 1 ? "frame, " : "frames, from ",
+                                                     tally.first_frame));
+            }
+        };
+        notice(on_unsupported_link_, "on a link layer that is not supported, and counted as ignored");
+        notice(older_format_,
+               "in the older security format of ETSI TS 103 097 v1.2.1, and counted as unsupported");
+        notice(snapped_, "cut by the capture's snap length, and malformed if the message was cut");
+        notice(unordered_, "stamped earlier than a frame before, and replayed in order of time");
+        notice(jumps_,
+               "stamped after a jump of the clock or a gap of over an hour, which is replayed as a pause of "
+               "1 s");
+        if (first_unplayed_) {
+            report.notices.push_back(
+                fmt::format("{}: the run ended before frame {}; run.duration_s = 0 replays the whole file",
+                            name, *first_unplayed_));
+        } else if (reader_->end == End::InsideOtherBlock && waiting_.empty()) {
+            report.notices.push_back(
+                fmt::format("{}: the file is cut short after frame {}", name, reader_->frames_read));
+        } else if (reader_->end == End::InsideFrame && waiting_.empty()) {
+            report.notices.push_back(
+                fmt::format("{}: the last frame, {}, is cut short, and counted as ignored", name,
+                            reader_->frames_read + 1));
+        }
+        return report;
+    }
+
+private:
+    [[noreturn]] void refuse_for_lack_of_v2x() const {
+        if (on_unsupported_link_.count > 0) {
+            throw InputError(
+                fmt::format("{}: its link layer ({}) is not supported; capture Ethernet, 802.11 with or "
+                            "without radiotap, or Linux cooked frames",
+                            stream_.name(), pcap_datalink_val_to_description_or_dlt(unsupported_link_type_)));
+        }
+        throw InputError(
+            fmt::format("{}: none of its {} whole frames is GeoNetworking (EtherType 0x8947) or WSMP "
+                        "(0x88dc); is it the right file?",
+                        stream_.name(), reader_->frames_read));
+    }
+
+    std::optional<V2xPacket> v2x_packet_of(const CaptureRecord& record) {
+        if (const auto link = supported_link_type(record.link_type)) {
+            return find_v2x_packet(*link, record.bytes, record.is_whole);
+        }
+        if (record.link_type != kNoLink) {
+            unsupported_link_type_ = record.link_type;
+            on_unsupported_link_.add(true, record.number);
+        }
+        return std::nullopt;
+    }
+
+    void read_ahead() {
+        while (!has_ended_ && waiting_.size() < kReorderingFrames) {
+            const auto record = reader_->next();
+            if (!record) {
+                has_ended_ = true;
+                ignored_pending_ += reader_->end == End::InsideFrame ? 1 : 0;
+            } else if (const auto packet = v2x_packet_of(*record)) {
+                Waiting& added = waiting_.emplace_back();
+                added.stamp = record->stamp;
+                added.frame = frame_of(record->number, *packet);
+                added.ignored_before = std::exchange(ignored_pending_, 0);
+                added.is_snapped = !record->is_whole;
+                place_in_time(added);
+                std::push_heap(waiting_.begin(), waiting_.end(), is_later);
+            } else {
+                ++ignored_pending_;
+            }
+        }
+    }
+
+    void place_in_time(Waiting& frame) {
+        frame.time = frame.stamp + clock_offset_;
+        if (latest_) {
+            const bool is_too_late = played_until_ && frame.time < *played_until_ - kMaxLateness;
+            frame.follows_jump = is_too_late || std::chrono::abs(frame.time - *latest_) > kMaxStep;
+            if (frame.follows_jump) {
+                frame.time = *latest_ + kPauseAtJump;
+                clock_offset_ = frame.time - frame.stamp;
+            }
+            frame.is_unordered = frame.time < *latest_;
+        }
+        latest_ = std::max(frame.time, latest_.value_or(frame.time));
+        frame.time = std::max(frame.time, played_until_.value_or(frame.time));
+    }
+
+    SimTime replay_time(const Waiting& frame) const {
+        const UnixTime captured = frame.time - start_;
+        const std::chrono::duration<long double, std::nano> replayed =
+            captured / static_cast<long double>(params_.speed);
+        if (captured > kMaxReplay || replayed > kMaxReplay) {
+            if (params_.duration != SimTime::zero() && replayed >= params_.duration) {
+                return params_.duration;
+            }
+            throw InputError(
+                fmt::format("{}: frame {} comes more than 100 days after the first, in the capture or "
+                            "in its replay; split the file or replay it faster",
+                            stream_.name(), frame.frame.number));
+        }
+        return std::chrono::round<SimTime>(replayed);
+    }
+
+    void count(const Waiting& played, SimTime time) {
+        const Frame& frame = played.frame;
+        if (time >= params_.warmup) {
+            ignored_ += played.ignored_before;
+        }
+        older_format_.add(
+            frame.has_envelope && !frame.message.empty() && frame.message[0] == kOlderEtsiVersion,
+            frame.number);
+        snapped_.add(played.is_snapped, frame.number);
+        unordered_.add(played.is_unordered, frame.number);
+        jumps_.add(played.follows_jump, frame.number);
+    }
+
+    CaptureParams params_;
+    CaptureStream stream_;
+    std::unique_ptr<CaptureReader> reader_;
+    bool has_ended_ = false;
+    /// A heap, with the earliest in front.
+    std::vector<Waiting> waiting_;
+
+    Time64 epoch_ = 0;
+    UnixTime start_{};
+    UnixTime clock_offset_{};
+    std::optional<UnixTime> latest_;
+    std::optional<UnixTime> played_until_;
+
+    std::uint64_t ignored_ = 0;
+    std::uint64_t ignored_pending_ = 0;
+    int unsupported_link_type_ = kNoLink;
+    OddFrames on_unsupported_link_;
+    OddFrames older_format_;
+    OddFrames snapped_;
+    OddFrames unordered_;
+    OddFrames jumps_;
+    std::optional<std::uint64_t> first_unplayed_;
+};
+
+}  // namespace
+
+std::unique_ptr<Source> make_capture_source(const CaptureParams& params) {
+    return std::make_unique<CaptureSource>(params);
+}
+
+}  // namespace obu

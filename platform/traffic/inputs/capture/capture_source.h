@@ -1,0 +1,24 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+
+#include "obusim/source.h"
+
+namespace obu {
+
+struct CaptureParams {
+    std::filesystem::path file;
+    /// 2 replays the capture in half its time.
+    double speed = 1;
+    /// Zero: to the end of the file.
+    SimTime duration{};
+    /// Frames before it are replayed, but left out of the report.
+    SimTime warmup{};
+};
+
+/// Replays a pcap or pcapng file. Its earliest V2X frame arrives within the run's first microsecond, and
+/// the vehicle's clock is the capture's. Throws InputError.
+std::unique_ptr<Source> make_capture_source(const CaptureParams& params);
+
+}  // namespace obu

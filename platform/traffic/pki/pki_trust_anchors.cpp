@@ -1,0 +1,166 @@
+#include <fmt/core.h>
+
+#include <list>
+#include <map>
+
+#include "models/lib/base/text.h"
+#include "models/lib/files/files.h"
+#include "models/lib/wire/signed_digest.h"
+#include "obusim/errors.h"
+#include "obusim/pki.h"
+#include "obusim/secured_message.h"
+
+namespace obu {
+namespace {
+
+/// Its certificate points into its bytes, so it stays where it was made.
+struct CertificateFile {
+    explicit CertificateFile(const std::filesystem::path& path);
+    CertificateFile(const CertificateFile&) = delete;
+    CertificateFile& operator=(const CertificateFile&) = delete;
+
+    [[noreturn]] void refuse(std::string_view cause) const {
+        throw InputError(fmt::format("{}: {}", name, cause));
+    }
+
+    std::string name;
+    Bytes bytes;
+    Certificate certificate;
+    bool can_be_checked = false;
+    TrustAnchor anchor;
+};
+
+/// Certificates are also passed round as hex. No binary one reads as such: it starts with 00 or 80.
+Bytes binary_form(const std::string& content) {
+    std::string digits;
+    for (const char c : without_bom(content)) {
+        if (std::string_view(" \t\r\n:").find(c) == std::string_view::npos) {
+            digits += c;
+        }
+    }
+    return from_hex(to_lower(digits)).value_or(Bytes(content.begin(), content.end()));
+}
+
+std::string_view why_malformed(const std::string& content) {
+    constexpr char kDerSequence = 0x30;
+    if (content.empty()) {
+        return "it is empty";
+    }
+    if (content.find("-----BEGIN") != std::string::npos || content.rfind({kDerSequence, '\x82'}, 0) == 0) {
+        return "it looks like X.509";
+    }
+    if (content[0] == kOlderEtsiVersion) {
+        return "it looks like the older format of ETSI TS 103 097 v1.2.1";
+    }
+    return "it is cut short, damaged or something else";
+}
+
+CertificateFile::CertificateFile(const std::filesystem::path& path) : name(path.string()) {
+    const std::string content = read_file(path);
+    bytes = binary_form(content);
+    const ParsedCertificate parsed = parse_certificate(bytes);
+    if (parsed.status == CertificateStatus::Malformed) {
+        refuse(fmt::format("not an IEEE 1609.2 certificate: {}; give the CA's certificate in OER",
+                           why_malformed(content)));
+    }
+    if (parsed.status == CertificateStatus::Unsupported) {
+        refuse(
+            "this certificate's key is not supported (P-384 and SM2 keys are not); give only the CA that "
+            "issues the vehicles' certificates");
+    }
+    certificate = parsed.certificate;
+    if (const std::size_t extra = bytes.size() - certificate.encoded.size(); extra > 0) {
+        refuse(fmt::format("{} more bytes follow the certificate; give each certificate a file of its own",
+                           extra));
+    }
+    can_be_checked = parsed.status == CertificateStatus::Ok;
+    anchor.hash = certificate_hash(certificate);
+    anchor.id = hashed_id8(anchor.hash, hash_for(certificate.key.curve));
+    anchor.validity = certificate.validity;
+}
+
+bool is_signed_by(const Certificate& certificate, const TrustAnchor& issuer, const Digest& issuer_hash) {
+    const U256 e = signed_number(issuer.curve, canonical_to_be_signed(certificate), issuer_hash);
+    return certificate.signature.curve == issuer.curve &&
+           openssl_backend().compute(verify_job(e, certificate.signature, issuer.key)).ok;
+}
+
+/// Completes the file's anchor. `issuer` is complete already, or null if it is not among the files.
+void find_key(CertificateFile& file, const CertificateFile* issuer) {
+    const Certificate& certificate = file.certificate;
+    WirePoint sent = certificate.key;
+    if (certificate.is_implicit) {
+        if (issuer == nullptr) {
+            file.refuse(
+                fmt::format("an implicit certificate has no key without its issuer; add the certificate "
+                            "{:016x} to the trust anchors",
+                            certificate.issuer.value_or(0)));
+        }
+        sent.curve = issuer->anchor.curve;
+    }
+    std::optional<Point> key = whole_point(openssl_backend(), sent);
+    if (key && certificate.is_implicit) {
+        const U256 e = signed_number(sent.curve, canonical_to_be_signed(certificate), issuer->anchor.hash);
+        key = openssl_backend().compute(reconstruction_job(sent.curve, e, *key, issuer->anchor.key)).point;
+    }
+    if (!key || !is_on_curve(curve_of(sent.curve), *key)) {
+        file.refuse(fmt::format("the certificate's key is not on the curve {}; the file is damaged",
+                                curve_of(sent.curve).name));
+    }
+    file.anchor.curve = sent.curve;
+    file.anchor.key = *key;
+}
+
+void check_signature(const CertificateFile& file, const CertificateFile* issuer) {
+    const Certificate& certificate = file.certificate;
+    if (certificate.is_implicit) {
+        return;
+    }
+    if (issuer != nullptr &&
+        !(file.can_be_checked && is_signed_by(certificate, issuer->anchor, issuer->anchor.hash))) {
+        file.refuse(fmt::format(
+            "the certificate's signature is not that of its issuer, {}; the file is damaged or forged",
+            issuer->name));
+    }
+    if (!certificate.issuer && file.can_be_checked &&
+        !is_signed_by(certificate, file.anchor, sha2(certificate.issuer_hash, {}))) {
+        file.refuse("the root certificate's own signature is wrong; the file is damaged or forged");
+    }
+}
+
+using FilesById = std::map<HashedId8, CertificateFile*>;
+
+/// Issuers first. A loop would need a certificate that holds its own hash.
+void complete(CertificateFile& file, const FilesById& files) {
+    if (!file.anchor.key.is_infinity()) {
+        return;
+    }
+    const auto found = file.certificate.issuer ? files.find(*file.certificate.issuer) : files.end();
+    CertificateFile* issuer = found == files.end() ? nullptr : found->second;
+    if (issuer != nullptr) {
+        complete(*issuer, files);
+    }
+    find_key(file, issuer);
+    check_signature(file, issuer);
+}
+
+}  // namespace
+
+std::vector<TrustAnchor> load_trust_anchors(const std::vector<std::filesystem::path>& files) {
+    std::list<CertificateFile> distinct;
+    FilesById by_id;
+    for (const auto& path : files) {
+        CertificateFile& file = distinct.emplace_back(path);
+        if (!by_id.emplace(file.anchor.id, &file).second) {
+            distinct.pop_back();
+        }
+    }
+    std::vector<TrustAnchor> anchors;
+    for (CertificateFile& file : distinct) {
+        complete(file, by_id);
+        anchors.push_back(file.anchor);
+    }
+    return anchors;
+}
+
+}  // namespace obu

@@ -1,0 +1,100 @@
+#include "platform/traffic/stations/faults.h"
+
+#include <fmt/core.h>
+
+#include "obusim/errors.h"
+
+namespace obu {
+
+CertificateDefect defect_of(Damage damage) {
+    switch (damage) {
+        case Damage::ForgedCertificate:
+            return CertificateDefect::Forged;
+        case Damage::ExpiredCertificate:
+            return CertificateDefect::Expired;
+        case Damage::NotPermitted:
+            return CertificateDefect::NotPermitted;
+        case Damage::KeyOffCurve:
+            return CertificateDefect::KeyOffCurve;
+        case Damage::UnknownIssuer:
+            return CertificateDefect::UnknownIssuer;
+        default:
+            return CertificateDefect::None;
+    }
+}
+
+Fault apply(Damage damage, FramePlan& plan) {
+    constexpr Time64 kHour = Time64{3600} * 1000000;
+    const auto with_form = [&](Form form, Fault fault) {
+        plan.form = form;
+        return fault;
+    };
+    switch (damage) {
+        case Damage::None:
+            break;
+        case Damage::ForgedSignature:
+            plan.is_forged = true;
+            return Fault::ForgedSignature;
+        case Damage::ForgedCertificate:
+        case Damage::KeyOffCurve:
+            return Fault::ForgedCertificate;
+        case Damage::ExpiredCertificate:
+            return Fault::ExpiredCertificate;
+        case Damage::NotPermitted:
+            return Fault::NotPermitted;
+        case Damage::UnknownIssuer:
+            return Fault::UnknownIssuer;
+        case Damage::Stale:
+            plan.station.time -= kHour;
+            return Fault::Stale;
+        case Damage::Future:
+            plan.station.time += kHour;
+            return Fault::Stale;
+        case Damage::Malformed:
+            return with_form(Form::Malformed, Fault::Malformed);
+        case Damage::Unsupported:
+            return with_form(Form::Unsupported, Fault::Unsupported);
+        case Damage::Unsecured:
+            return with_form(Form::Unsecured, Fault::Unsecured);
+        case Damage::DamagedCiphertext:
+            return with_form(Form::DamagedCiphertext, Fault::Undecryptable);
+        case Damage::WrongRecipient:
+            return with_form(Form::ForAnother, Fault::Undecryptable);
+    }
+    return Fault::None;
+}
+
+DamageLottery::DamageLottery(const FaultParams& params, std::uint64_t seed) : random_(seed, "faults") {
+    double total = 0;
+    for (const auto& share : {std::pair{Damage::ForgedSignature, params.forged_fraction},
+                              {Damage::ForgedCertificate, params.forged_certificate_fraction},
+                              {Damage::ExpiredCertificate, params.expired_fraction},
+                              {Damage::UnknownIssuer, params.unknown_issuer_fraction},
+                              {Damage::Stale, params.stale_fraction},
+                              {Damage::Malformed, params.malformed_fraction},
+                              {Damage::Unsecured, params.unsecured_fraction}}) {
+        if (share.second > 0) {
+            shares_.push_back(share);
+            total += share.second;
+        }
+    }
+    if (total > 1 + 1e-9) {
+        throw InputError(fmt::format(
+            "traffic.forged_fraction and the other shares of faulty messages add up to {:g}; a message has "
+            "one fault, so they may add up to 1 at most",
+            total));
+    }
+}
+
+Damage DamageLottery::draw() {
+    double lot = random_.uniform();
+    for (const auto& [damage, share] : shares_) {
+        lot -= share;
+        if (lot < 0) {
+            return damage;
+        }
+    }
+    return Damage::None;
+}
+
+}  // namespace obu

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <array>
+#include <string_view>
+
+#include "obusim/random.h"
+#include "platform/traffic/signing/frame_factory.h"
+
+namespace obu {
+
+/// The ways to spoil a message. A replay or a flood is no change to a message, and is not among them.
+enum class Damage {
+    None,
+    ForgedSignature,
+    ForgedCertificate,
+    ExpiredCertificate,
+    NotPermitted,
+    KeyOffCurve,
+    UnknownIssuer,
+    Stale,
+    Future,
+    Malformed,
+    Unsupported,
+    Unsecured,
+    DamagedCiphertext,
+    WrongRecipient,
+};
+inline constexpr std::array<std::string_view, 14> kDamageNames{"none",
+                                                               "forged_signature",
+                                                               "forged_certificate",
+                                                               "expired_certificate",
+                                                               "not_permitted",
+                                                               "key_off_curve",
+                                                               "unknown_issuer",
+                                                               "stale",
+                                                               "future",
+                                                               "malformed",
+                                                               "unsupported",
+                                                               "unsecured",
+                                                               "damaged_ciphertext",
+                                                               "wrong_recipient"};
+
+/// What the damage does to the certificate. If anything, the plan needs a signer with that defect.
+CertificateDefect defect_of(Damage damage);
+/// Does the rest of the damage, and says what the scoreboard is to know.
+Fault apply(Damage damage, FramePlan& plan);
+
+/// Picks the messages that are spoilt, and how.
+class DamageLottery {
+public:
+    /// Throws InputError if the shares exceed the whole.
+    DamageLottery(const FaultParams& params, std::uint64_t seed);
+
+    Damage draw();
+
+private:
+    std::vector<std::pair<Damage, double>> shares_;
+    RandomStream random_;
+};
+
+}  // namespace obu

@@ -1,1 +1,0 @@
-obusim_tests(base obusim_base)

@@ -1,1 +1,0 @@
-obusim_tests(controller obusim_controller)

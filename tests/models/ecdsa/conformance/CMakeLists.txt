@@ -1,2 +1,0 @@
-obusim_library(engine_conformance PUBLIC obusim_test_support obusim_ecdsa_support)
-target_compile_options(obusim_engine_conformance PRIVATE -O0)

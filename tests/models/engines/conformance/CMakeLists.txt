@@ -1,0 +1,2 @@
+obusim_library(engine_conformance PUBLIC obusim_test_support obusim_engine)
+target_compile_options(obusim_engine_conformance PRIVATE -O0)

@@ -1,0 +1,1 @@
+obusim_tests(files obusim_files)

@@ -1,0 +1,1 @@
+obusim_tests(picoblaze obusim_picoblaze)
