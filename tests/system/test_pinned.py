@@ -26,7 +26,7 @@ SCRIPT = """time_ms,sender,kind,fault,expect
 
 ATTACKS = " ".join(
     f"traffic.{fault}_fraction=0.04"
-    for fault in "forged forged_certificate expired unknown_issuer stale malformed unsecured replay".split()
+    for fault in ["forged", "forged_certificate", "expired", "unknown_issuer", "stale", "malformed", "unsecured", "replay"]
 )
 
 # Presets and KEY=VALUE. A run lasts two seconds unless it says otherwise.

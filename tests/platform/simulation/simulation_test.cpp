@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "models/lib/files/files.h"
+#include "models/lib/files/result_folder.h"
 #include "obusim/engine.h"
 #include "obusim/errors.h"
 #include "tests/support/test_files.h"

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <csignal>
 
+#include "models/lib/wire/geonetworking.h"
 #include "obusim/errors.h"
 #include "obusim/pki.h"
 #include "platform/traffic/inputs/capture/capture_source.h"

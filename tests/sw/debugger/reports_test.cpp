@@ -15,7 +15,7 @@ namespace {
 
 using testing::HasSubstr;
 
-constexpr std::string_view kFirmware = R"(start:  CALL delay
+constexpr std::string_view kProfiledFirmware = R"(start:  CALL delay
         ENABLE INTERRUPT
 poll:   INPUT s0, 00
         COMPARE s0, 00
@@ -38,7 +38,7 @@ struct Reported {
     /// The first request comes while interrupts are still disabled.
     explicit Reported(const FirmwareReportParams& asked, bool skips = true) {
         ControllerParams params;
-        params.program = assemble_text("test.psm", kFirmware, {});
+        params.program = assemble_text("test.psm", kProfiledFirmware, {});
         params.skip_idle_loops = skips;
         Bench bench("bench", params, {{ns(100), 0, true}, {ns(500'000), 0, true}});
         ResultFolder results(folder.path());
@@ -83,7 +83,7 @@ TEST(Coverage, ShowsTheLinesRoutinesAndBranchesThatNeverRan) {
     const Reported run({false, true});
     const std::string info = run.file("coverage.info");
     EXPECT_THAT(info, HasSubstr("SF:" + (run.folder.path() / "built_in.test.psm").string()));
-    EXPECT_EQ(run.file("built_in.test.psm"), kFirmware);
+    EXPECT_EQ(run.file("built_in.test.psm"), kProfiledFirmware);
     for (const char* record : {"\nDA:6,0\n", "\nDA:9,10\n", "\nFNDA:0,unused\n", "\nFNDA:2,isr\n",
                                "\nBRDA:5,0,1,0\n", "\nBRDA:10,0,0,9\nBRDA:10,0,1,1\n", "\nLF:16\nLH:14\n"}) {
         EXPECT_THAT(info, HasSubstr(record));

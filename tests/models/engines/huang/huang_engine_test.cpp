@@ -124,7 +124,7 @@ std::string addition_after(const std::string& prologue) {
     return "program point_add\n" + prologue + all.substr(begin, all.find("finish") - begin) + "finish\n";
 }
 
-std::string refusal(const std::string& text) {
+std::string engine_refusal(const std::string& text) {
     Firmware firmware = builtin_firmware(Issue::Dual);
     try {
         load_user_programs(text, "own.asm", Issue::Dual, firmware);
@@ -177,26 +177,27 @@ TEST(HuangUserPrograms, TheWayAFileIsSavedChangesNothing) {
 }
 
 TEST(HuangUserPrograms, AProgramThatNeverEndsIsRefused) {
-    EXPECT_EQ(refusal("\nprogram point_double\nagain: jump again\nnop\n"),
+    EXPECT_EQ(engine_refusal("\nprogram point_double\nagain: jump again\nnop\n"),
               "own.asm:2: program point_double has not finished after 100000 cycles; check its loops");
 }
 
 TEST(HuangUserPrograms, AWrongPointIsRefused) {
     for (const std::string& text :
          {addition_after("add X1, X1, X1\n"), addition_after("fail\n"), addition_after("add X1, X1, T1\n")}) {
-        EXPECT_EQ(refusal(text).find("own.asm:1: on p256, program point_add gives a wrong point"), 0U);
+        EXPECT_EQ(engine_refusal(text).find("own.asm:1: on p256, program point_add gives a wrong point"), 0U);
     }
 }
 
 TEST(HuangUserPrograms, AnAdditionMustTellEqualFromOppositePoints) {
     std::string text = addition_after("");
     text.insert(text.rfind("finish"), "set zero\nbne Z3, T0, done\nnop\nadd X3, T0, T0\ndone: ");
-    EXPECT_NE(refusal(text).find("for opposite points"), std::string::npos);
+    EXPECT_NE(engine_refusal(text).find("for opposite points"), std::string::npos);
 }
 
 TEST(HuangUserPrograms, AProgramThatNothingStartsIsRefused) {
-    EXPECT_EQ(refusal("program point_dbl\nfinish").find("own.asm:1: nothing starts a program \"point_dbl\""),
-              0U);
+    EXPECT_EQ(
+        engine_refusal("program point_dbl\nfinish").find("own.asm:1: nothing starts a program \"point_dbl\""),
+        0U);
 }
 
 }  // namespace
