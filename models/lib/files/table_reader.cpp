@@ -34,6 +34,16 @@ std::string joined(const std::vector<std::string>& names) {
     return text;
 }
 
+/// As in 1.300 or -12,500, and not in 0.300 or 1234.500.
+bool could_separate_thousands(std::string_view number, std::size_t mark) {
+    const auto is_digits = [](std::string_view text) {
+        return text.find_first_not_of("0123456789") == std::string_view::npos;
+    };
+    const std::size_t start = number[0] == '+' || number[0] == '-' ? 1 : 0;
+    const std::string_view after = number.substr(mark + 1);
+    return mark > start && mark - start <= 3 && number[start] != '0' && after.size() == 3 && is_digits(after);
+}
+
 }  // namespace
 
 std::optional<double> parse_decimal(std::string_view text) {
@@ -103,7 +113,12 @@ bool TableReader::next_row() {
     for (;;) {
         text_.clear();
         const unsigned previous = std::exchange(line_, lines_read_ + 1);
-        if (!read_line()) {
+        const bool has_line = read_line();
+        if (const Mark* mark = doubtful_mark();
+            mark != nullptr && (!has_line || line_ - mark->ambiguous_line > kMaxLinesInDoubt)) {
+            fail_at(mark->ambiguous_line, mark->complaint);
+        }
+        if (!has_line) {
             line_ = previous;
             return false;
         }
@@ -143,7 +158,7 @@ std::string_view TableReader::cell(Column column) const {
     return trim(std::string_view(cells_).substr(start, cell_ends_[*column] - start));
 }
 
-std::optional<double> TableReader::number(Column column) const {
+std::optional<double> TableReader::number(Column column, double largest) {
     const auto text = cell(column);
     if (text.empty()) {
         return std::nullopt;
@@ -157,11 +172,51 @@ std::optional<double> TableReader::number(Column column) const {
     if (!value) {
         fail(fmt::format("{} is {}, which is not a number", header_[*column], shown(text)));
     }
+    if (separator_ != ',') {
+        note_mark(column, *value, largest);
+    }
     return value;
 }
 
+void TableReader::note_mark(Column column, double value, double largest) {
+    const auto text = cell(column);
+    const std::size_t place = text.find_first_of(".,");
+    if (place == std::string_view::npos) {
+        return;
+    }
+    Mark& mark = marks_[text[place] == ',' ? 1 : 0];
+    if (!could_separate_thousands(text, place) || std::abs(value) * 1000 > largest) {
+        mark.is_decimal = true;
+    } else if (mark.ambiguous_line == 0) {
+        mark.ambiguous_line = line_;
+        mark.complaint = fmt::format(
+            "{0} is \"{1}\", which may mean {2:.0f} or {3}; write no thousands separators, and give the "
+            "whole "
+            "table one decimal mark that at least one number shows, as {1}0 does",
+            header_[*column], text, value * 1000, value);
+    }
+    for (std::size_t i = 0; i < marks_.size(); ++i) {
+        if (marks_[i].ambiguous_line != 0 && marks_[1 - i].is_decimal) {
+            fail_at(marks_[i].ambiguous_line, marks_[i].complaint);
+        }
+    }
+}
+
+const TableReader::Mark* TableReader::doubtful_mark() const {
+    for (const Mark& mark : marks_) {
+        if (mark.ambiguous_line != 0 && !mark.is_decimal) {
+            return &mark;
+        }
+    }
+    return nullptr;
+}
+
 void TableReader::fail(std::string_view cause) const {
-    std::string message = fmt::format("{}:{}: {}", name_, line_, cause);
+    fail_at(line_, cause);
+}
+
+void TableReader::fail_at(unsigned line, std::string_view cause) const {
+    std::string message = fmt::format("{}:{}: {}", name_, line, cause);
     // The cause may quote a cell of several lines.
     std::replace(message.begin(), message.end(), '\n', ' ');
     throw InputError(message);

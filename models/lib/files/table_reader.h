@@ -1,7 +1,9 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <iosfwd>
+#include <limits>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -15,6 +17,7 @@ namespace obu {
 class TableReader {
 public:
     static constexpr std::size_t kMaxRowBytes = std::size_t{1} << 16;
+    static constexpr unsigned kMaxLinesInDoubt = 10'000;
     /// A column's place, or nothing if the table lacks it.
     using Column = std::optional<std::size_t>;
 
@@ -31,8 +34,13 @@ public:
     bool next_row();
     /// Empty if the table lacks the column or the row stops short of it. Valid until the next row.
     std::string_view cell(Column column) const;
-    /// Nothing if the cell is empty. Takes a decimal comma too, unless commas separate the cells.
-    std::optional<double> number(Column column) const;
+    /// Nothing if the cell is empty. Takes a decimal comma too, unless commas separate the cells. In such a
+    /// table 1.300 or 1,300 may mean 1300. It is read as a fraction, and this or a later call fails unless
+    /// other numbers show its mark to be the only decimal one. So does a value whose thousands would exceed
+    /// the `largest` that the column can hold.
+    std::optional<double> number(Column column, double largest = std::numeric_limits<double>::max());
+    /// A number that was given may yet be refused. A caller that stops early must read on until none is.
+    bool is_in_doubt() const { return doubtful_mark() != nullptr; }
     std::size_t cell_count() const { return cell_ends_.size(); }
     /// Where the present row starts, from 1.
     unsigned line() const { return line_; }
@@ -40,6 +48,17 @@ public:
     [[noreturn]] void fail(std::string_view cause) const;
 
 private:
+    /// What the numbers so far say of the point, or of the comma.
+    struct Mark {
+        bool is_decimal = false;
+        /// Of the first number in which it may as well separate thousands; 0 if there is none.
+        unsigned ambiguous_line = 0;
+        std::string complaint;
+    };
+
+    void note_mark(Column column, double value, double largest);
+    const Mark* doubtful_mark() const;
+    [[noreturn]] void fail_at(unsigned line, std::string_view cause) const;
     bool read_line();
     /// False if the text ends inside quotes.
     bool split(char separator);
@@ -55,6 +74,7 @@ private:
     /// The row's cells, unquoted, end to end.
     std::string cells_;
     std::vector<std::size_t> cell_ends_;
+    std::array<Mark, 2> marks_;
 };
 
 /// Nothing unless the whole text is one finite decimal number.

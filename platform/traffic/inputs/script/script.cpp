@@ -126,7 +126,7 @@ private:
             table_.fail(fmt::format("each row needs a time from 0 to {:.0f} s", kLatestRowS));
         }
         row.time = from_seconds(seconds);
-        row.distance_m = table_.number(distance_);
+        row.distance_m = table_.number(distance_, kFarthestM);
         if (row.distance_m && (*row.distance_m < 0 || *row.distance_m > kFarthestM)) {
             table_.fail(fmt::format("the distance must be from 0 to {:.0f} m", kFarthestM));
         }

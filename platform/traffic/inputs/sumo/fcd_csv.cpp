@@ -42,12 +42,26 @@ public:
     }
 
 private:
+    /// A run may stop reading at any step, so none is given out with a number that is in doubt.
     bool read_more() override {
+        bool has_row = read_row();
+        while (has_row && table_.is_in_doubt()) {
+            has_row = read_row();
+        }
+        return has_row;
+    }
+
+    bool read_row() {
+        // SUMO may write every number with three decimals, but these two never reach a thousand.
+        constexpr double kLargestSpeedOrAngle = 999;
         if (!table_.next_row()) {
             return false;
         }
         std::string time(table_.cell(time_));
         std::replace(time.begin(), time.end(), ',', '.');
+        if (parse_decimal(time)) {
+            table_.number(time_);  // refuses one that may hold a thousands separator
+        }
         set_time(time);
         if (table_.cell(id_).empty() && table_.cell(x_).empty()) {
             return true;
@@ -56,8 +70,8 @@ private:
             fail("the row is cut short; is SUMO still running, or was it killed?");
         }
         if (is_vehicle()) {
-            add({table_.cell(id_), table_.number(x_), table_.number(y_), table_.number(speed_),
-                 table_.number(angle_)});
+            add({table_.cell(id_), table_.number(x_), table_.number(y_),
+                 table_.number(speed_, kLargestSpeedOrAngle), table_.number(angle_, kLargestSpeedOrAngle)});
         }
         return true;
     }

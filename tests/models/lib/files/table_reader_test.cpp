@@ -71,6 +71,31 @@ TEST(TableReader, ErrorsNameTheLineAndTheCause) {
     }
 }
 
+TEST(TableReader, RefusesAMarkThatMaySeparateThousandsWhereverTheOtherRowsStand) {
+    const std::pair<const char*, const char*> cases[] = {
+        {"a;0,5\nb;1.300\n", "t.csv:3: size_m is \"1.300\", which may mean 1300 or 1.3"},
+        {"a;1.300\nb;0,5\n", "t.csv:2: size_m is \"1.300\""},
+        {"a;0.5\nb;-12,300\n", "t.csv:3: size_m is \"-12,300\", which may mean -12300 or -12.3"},
+        {"a;1,300\nb;0.5\n", "t.csv:2: size_m is \"1,300\""},
+        {"a;900\nb;1.300\nc;7\n", "t.csv:3: size_m is \"1.300\""},
+        {"a;1,300", "t.csv:2: size_m is \"1,300\""},
+        {"a;1.300\nb;0.5\nc;0,5\n", "t.csv:2: size_m is \"1.300\""},
+        {"a;1.300,5\n", "t.csv:2: size_m is \"1.300,5\", which is not a number"},
+    };
+    for (const auto& [rows, start] : cases) {
+        EXPECT_EQ(read(std::string("name;size_m\n") + rows).rfind(start, 0), 0U) << rows;
+    }
+}
+
+TEST(TableReader, TakesThreeDecimalsWhereTheTableShowsItsDecimalMark) {
+    EXPECT_EQ(read("name,size_m\na,1.300\n"), "a=1.3|");
+    EXPECT_EQ(read("name;size_m\na;1.300\nb;0.500\n"), "a=1.3|b=0.5|");
+    EXPECT_EQ(read("name\tsize_m\na\t1234,500\nb\t1,300\n"), "a=1234.5|b=1.3|");
+    const std::string far(TableReader::kMaxLinesInDoubt, '\n');
+    EXPECT_EQ(read("name;size_m\na;1.300" + far + "b;0.5"), "a=1.3|b=0.5|");
+    EXPECT_EQ(read("name;size_m\na;1.300\n" + far + "b;0.5").rfind("t.csv:2: ", 0), 0U);
+}
+
 TEST(TableReader, GivesBackAnyTextThatWasQuoted) {
     constexpr std::string_view kAwkward = "a\",;\t\n# ";
     RandomStream random(1, "cells");
