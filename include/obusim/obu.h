@@ -29,6 +29,8 @@ public:
     /// The IPM asks for the next pseudonym.
     void change_pseudonym();
     void set_position(const std::optional<GeoPosition>& position);
+    /// Sets the vehicle's clock, which starts at ObuParams::epoch. It runs on from this reading.
+    void set_clock(Time64 reading);
 
     /// No message is anywhere in the OBU.
     bool is_idle() const;

@@ -31,6 +31,8 @@ public:
 
     Controller& controller();
     void set_position(const std::optional<GeoPosition>& position);
+    /// Sets the vehicle's clock, which starts at ObuParams::epoch. It runs on from this reading.
+    void set_clock(Time64 reading);
 
     // As in Obu.
     bool is_idle() const;

@@ -91,6 +91,8 @@ struct Stimulus {
     /// Where the vehicle is, if that is known.
     std::optional<GeoPosition> own_position;
     std::variant<Frame, OwnMessage, OwnPseudonymChange, Census> content;
+    /// What the vehicle's clock is set to, where it does not simply run on from Source::epoch().
+    std::optional<Time64> clock;
 };
 
 struct ChannelReport {

@@ -76,6 +76,10 @@ void Obu::set_position(const std::optional<GeoPosition>& position) {
     parts_->security.set_position(position);
 }
 
+void Obu::set_clock(Time64 reading) {
+    parts_->security.set_clock(reading);
+}
+
 bool Obu::is_idle() const {
     return parts_->radio.out.backlog() + parts_->ipm.out.backlog() == 0 && parts_->radio.is_empty() &&
            parts_->ipm.is_empty() && parts_->routing.is_empty() && parts_->security.is_idle();

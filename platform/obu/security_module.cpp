@@ -85,7 +85,7 @@ struct SecurityModule::Parts {
     explicit Parts(const ObuParams& params)
         : slots({slot_counts(params).received, slot_counts(params).own}),
           parser(parser_params(params)),
-          checker({params.epoch, params.freshness, params.firmware.check_replay ? params.replay_entries : 0}),
+          checker({params.freshness, params.firmware.check_replay ? params.replay_entries : 0}),
           frames("frames", params.module_clock_mhz, parser, slots, events),
           requests("requests", parser, slots, events),
           dna("dna", dna_params(params), slots, events, parser, checker),
@@ -181,6 +181,10 @@ Controller& SecurityModule::controller() {
 
 void SecurityModule::set_position(const std::optional<GeoPosition>& position) {
     parts_->parser.set_position(position);
+}
+
+void SecurityModule::set_clock(Time64 reading) {
+    parts_->parser.set_clock(now(), reading);
 }
 
 bool SecurityModule::is_idle() const {

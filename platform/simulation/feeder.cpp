@@ -76,6 +76,9 @@ void Feeder::feed() {
 void Feeder::deliver(const Stimulus& stimulus) {
     const MessageId id = recorder_.observe(stimulus);
     obu_.set_position(stimulus.own_position);
+    if (stimulus.clock) {
+        obu_.set_clock(*stimulus.clock);
+    }
     if (const auto* frame = std::get_if<Frame>(&stimulus.content)) {
         obu_.receive(id, frame->message, frame->has_envelope);
     } else if (const auto* own = std::get_if<OwnMessage>(&stimulus.content)) {

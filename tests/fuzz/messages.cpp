@@ -131,7 +131,8 @@ void check_slot(ByteSpan input, Kind kind) {
     FUZZ_CHECK((descriptor.distance != kUnknownDistance) == (kind == Kind::Signed && data.position));
     FUZZ_CHECK(!data.position || std::isfinite(distance_m(kHere, *data.position)));
 
-    const Checker checker({kNow, {}, 1});
+    slot.arrival_clock = kNow;
+    const Checker checker({{}, 1});
     FUZZ_CHECK(std::isfinite(checker.age_s(slot)));
     FUZZ_CHECK((checker.findings(slot) & ~finding::kStale) == 0);
 }

@@ -1,6 +1,5 @@
 #include "models/fabric/slots/checker.h"
 
-#include "models/fabric/slots/parser.h"
 #include "models/tlm/record.h"
 
 namespace obu {
@@ -17,7 +16,7 @@ std::uint64_t replay_tag(const Digest& digest) {
 }  // namespace
 
 double Checker::age_s(const Slot& slot) const {
-    const auto arrival = time64_at(params_.epoch, slot.arrival);
+    const auto arrival = slot.arrival_clock;
     const auto generated = slot.descriptor.signed_data().generation_time.value_or(arrival);
     return (static_cast<double>(arrival) - static_cast<double>(generated)) * 1e-6;
 }
@@ -28,7 +27,7 @@ bool Checker::is_stale(const Slot& slot) const {
     const bool is_beacon = data.psid == kBsmPsid || data.psid == kCamPsid;
     const double age = age_s(slot);
     return age > (is_beacon ? limits.beacon_age_s : limits.event_age_s) || -age > limits.ahead_s ||
-           (data.expiry_time && *data.expiry_time < time64_at(params_.epoch, slot.arrival));
+           (data.expiry_time && *data.expiry_time < slot.arrival_clock);
 }
 
 std::uint8_t Checker::findings(const Slot& slot) const {
@@ -37,7 +36,7 @@ std::uint8_t Checker::findings(const Slot& slot) const {
     }
     const auto& data = slot.descriptor.signed_data();
     const auto& results = slot.results;
-    const auto generated = data.generation_time.value_or(time64_at(params_.epoch, slot.arrival));
+    const auto generated = data.generation_time.value_or(slot.arrival_clock);
     std::uint8_t found = is_stale(slot) ? finding::kStale : 0;
     if (results.signer && !results.signer->validity.contains(generated)) {
         found |= finding::kExpired;

@@ -11,7 +11,6 @@ namespace obu {
 class Checker {
 public:
     struct Params {
-        Time64 epoch;
         FreshnessLimits freshness;
         std::size_t replay_entries;
     };

@@ -24,6 +24,7 @@ void FrameInterface::end(Message& message) {
         // The swap leaves the bytes where the descriptor's spans point.
         slot->bytes.swap(message.bytes);
         slot->descriptor = descriptor_;
+        slot->arrival_clock = parser_.clock_at(now());
         events_.post({Unit::Radio, slot->number});
     }
 }
@@ -36,6 +37,7 @@ void RequestInterface::end(Message& message) {
     if (message.mailbox == small_noc::kChangePseudonym) {
         events_.post_once(Unit::Ipm, UnitStatus::ChangePseudonym);
     } else if (auto* slot = slots_.admit(message.id, true, now())) {
+        slot->arrival_clock = parser_.clock_at(now());
         const ByteSpan bytes(message.bytes);
         parser_.compose(*slot, bytes.subspan(std::min(sizeof(small_noc::PsidField), bytes.size())),
                         record_from<small_noc::PsidField>(bytes),

@@ -80,7 +80,7 @@ bool Parser::has_curve(CurveId curve) const {
 void Parser::compose(Slot& slot, ByteSpan payload, Psid psid, bool attach_certificate) const {
     // ETSI TS 103 097 asks for the location in a DENM and forbids it in a CAM.
     const auto location = psid == kDenmPsid ? position_ : std::nullopt;
-    slot.bytes = encode_to_be_signed(payload, {psid, time64_at(params_.epoch, slot.arrival), location});
+    slot.bytes = encode_to_be_signed(payload, {psid, slot.arrival_clock, location});
     auto& descriptor = slot.descriptor = {};
     descriptor.kind = SlotKind::Own;
     descriptor.flags = flag_if(attach_certificate, slot_flag::kCertificate);

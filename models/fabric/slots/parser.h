@@ -23,6 +23,9 @@ public:
     explicit Parser(Params params) : params_(std::move(params)) {}
 
     void set_position(const std::optional<GeoPosition>& position) { position_ = position; }
+    /// The vehicle's clock shows `reading` at `time`, and runs on from there.
+    void set_clock(SimTime time, Time64 reading) { params_.epoch = reading - microseconds_in(time); }
+    Time64 clock_at(SimTime time) const { return params_.epoch + microseconds_in(time); }
 
     /// Returns the cycles that it takes.
     Cycles describe(ByteSpan bytes, Descriptor& descriptor) const;
@@ -30,6 +33,7 @@ public:
     void compose(Slot& slot, ByteSpan payload, Psid psid, bool attach_certificate) const;
 
 private:
+    static Time64 microseconds_in(SimTime time) { return time / std::chrono::microseconds(1); }
     SlotKind describe_signed(Descriptor& descriptor) const;
     SlotKind describe_encrypted(Descriptor& descriptor) const;
     bool has_curve(CurveId curve) const;
@@ -37,10 +41,5 @@ private:
     Params params_;
     std::optional<GeoPosition> position_;
 };
-
-/// The vehicle's clock.
-constexpr Time64 time64_at(Time64 epoch, SimTime time) {
-    return epoch + static_cast<Time64>(std::chrono::duration_cast<std::chrono::microseconds>(time).count());
-}
 
 }  // namespace obu

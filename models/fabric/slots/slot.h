@@ -52,6 +52,8 @@ struct Slot {
     bool is_open = false;
     bool is_own = false;
     SimTime arrival{};
+    /// What the vehicle's clock showed then.
+    Time64 arrival_clock = 0;
     Bytes bytes;
     Bytes own_certificate;
     Descriptor descriptor;

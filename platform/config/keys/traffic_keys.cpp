@@ -198,6 +198,28 @@ void add_channel_keys(KeyTable& keys, TrafficParams& traffic) {
     });
 }
 
+/// Each frame of a capture sets the vehicle's clock, also while earlier ones are on their way to the parser.
+void check_replay_speed(Findings& findings, const Settings& settings) {
+    const ObuParams& obu = settings.obu;
+    const double speed = settings.traffic.replay_speed;
+    if (settings.traffic.source != SourceKind::Pcap || !obu.firmware.check_freshness || speed <= 1) {
+        return;
+    }
+    constexpr double kLongFrameBits = 8 * 1500;
+    constexpr double kParserBits = 32;
+    const double bits_per_us =
+        std::min(obu.wide_bus.width_bits * obu.wide_bus.clock_mhz, kParserBits * obu.module_clock_mhz);
+    const double transit_s = static_cast<double>(obu.radio_frames + 1) * kLongFrameBits / bits_per_us / 1e6;
+    if (transit_s * speed > obu.freshness.beacon_age_s / 2) {
+        findings.warn(
+            {"traffic.replay_speed"},
+            fmt::format("at traffic.replay_speed = {} the capture's clock can move on by {:.3g} s while "
+                        "a frame waits in the radio, so fresh frames may end as stale; replay it "
+                        "slower, or take freshness out of security.checks",
+                        speed, transit_s * speed));
+    }
+}
+
 }  // namespace
 
 void add_traffic_keys(KeyTable& keys, Settings& settings) {
@@ -206,6 +228,7 @@ void add_traffic_keys(KeyTable& keys, Settings& settings) {
     add_sender_keys(keys, settings);
     add_fault_keys(keys, traffic);
     add_channel_keys(keys, traffic);
+    keys.check([&settings](Findings& findings) { check_replay_speed(findings, settings); });
     keys.choice("security.curve", traffic.curve, kCurveNames,
                 "Of generated traffic and own messages, always with ECDSA.")
         .only_with(someone_signs(settings));

@@ -104,7 +104,7 @@ public:
         waiting_.pop_back();
         played_until_ = due.time;
         count(due, time);
-        return Stimulus{time, std::nullopt, std::move(due.frame)};
+        return Stimulus{time, std::nullopt, std::move(due.frame), to_time64(due.stamp)};
     }
 
     Time64 epoch() const override { return epoch_; }

@@ -18,7 +18,7 @@ struct CaptureParams {
 };
 
 /// Replays a pcap or pcapng file. Its earliest V2X frame arrives within the run's first microsecond, and
-/// the vehicle's clock is the capture's. Throws InputError.
+/// each frame sets the vehicle's clock to its stamp. Throws InputError.
 std::unique_ptr<Source> make_capture_source(const CaptureParams& params);
 
 }  // namespace obu
