@@ -17,6 +17,18 @@ std::chrono::microseconds airtime(std::size_t message_bytes, double data_rate_mb
 /// of the distance.
 double chance_of_reception(double distance_m, double fading_range_m);
 
+/// What is offered to all channels together.
+struct AirLoad {
+    double frames_per_s = 0;
+    /// Seconds of airtime a second.
+    double busy = 0;
+
+    void add(double rate_hz, SimTime airtime) {
+        frames_per_s += rate_hz;
+        busy += rate_hz * to_seconds(airtime);
+    }
+};
+
 /// The air as one queue for each channel: frames take turns, and none collide. The ideal channel only counts.
 class Channel {
 public:

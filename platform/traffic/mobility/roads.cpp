@@ -33,17 +33,22 @@ public:
         if (!has_started_) {
             has_started_ = true;
             for (Seat seat = 0; seat < world_.seats.size(); ++seat) {
-                admit(seat, first_leg(seat), arrivals);
+                begin(seat, first_leg(seat));
+            }
+            while (agenda_.next_time() < SimTime{}) {
+                follow(agenda_.take());
+            }
+            for (Seat seat = 0; seat < world_.seats.size(); ++seat) {
+                admit(seat, arrivals);
             }
             return true;
         }
         const auto turn = agenda_.take();
         if (leaves_[turn.seat]) {
-            admit(turn.seat, entering_leg(turn.seat, turn.time), arrivals);
+            admit(turn.seat, arrivals);
             world_.neighbours.distinct += turn.time > warmup_ ? 1 : 0;
-        } else {
-            begin(turn.seat, next_leg(turn.seat, turn.time));
         }
+        follow(turn);
         return true;
     }
 
@@ -55,7 +60,7 @@ protected:
         bool is_last = false;
     };
 
-    /// Of a vehicle that is in range at time zero.
+    /// Of a vehicle that is in range at the start. A road that needs time to settle starts before time zero.
     virtual Leg first_leg(Seat seat) = 0;
     /// Of the vehicle that replaces the one in `seat`.
     virtual Leg entering_leg(Seat seat, SimTime now) = 0;
@@ -76,11 +81,15 @@ protected:
     const double range_m_;
 
 private:
-    void admit(Seat seat, const Leg& leg, std::vector<Seat>& arrivals) {
+    void admit(Seat seat, std::vector<Seat>& arrivals) {
         world_.seats[seat].index = vehicles_++;
         world_.seats[seat].is_present = true;
         arrivals.push_back(seat);
-        begin(seat, leg);
+    }
+
+    void follow(const TurnOrder::Turn& turn) {
+        begin(turn.seat,
+              leaves_[turn.seat] ? entering_leg(turn.seat, turn.time) : next_leg(turn.seat, turn.time));
     }
 
     void begin(Seat seat, const Leg& leg) {
@@ -225,14 +234,17 @@ private:
     }
 
     Leg first_leg(Seat seat) override {
-        const auto choices = streets({});
+        // Everybody starts out driving, so the run begins once the usual share waits at the crossings.
+        const double settling_m = 2 * std::min(2 * range_m_, kBlockM.x + kBlockM.y);
+        const SimTime start = -wait_of(settling_m / own_speed_mps());
+        const auto choices = streets(start);
         std::vector<double> lengths(choices.size());
         std::transform(choices.begin(), choices.end(), lengths.begin(),
                        [](const Street& street) { return street.half_length_m; });
         const Street& street = choices[draw(lengths)];
         const double sense = random_.chance(0.5) ? 1 : -1;
         drivers_[seat] = {{street.direction.x * sense, street.direction.y * sense}, draw_speed()};
-        return to_crossing(seat, {}, along(street, random_.uniform(-1, 1)));
+        return to_crossing(seat, start, along(street, random_.uniform(-1, 1)));
     }
 
     Leg entering_leg(Seat seat, SimTime now) override {

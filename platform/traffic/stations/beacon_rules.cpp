@@ -42,13 +42,7 @@ SimTime BeaconRules::start(BeaconState& state, SimTime now, const Motion& motion
         state.certificate_due = now + share_of(certificate_interval_, phases_.uniform());
         return kNever;
     }
-    SimTime interval = std::max(period_, least_interval);
-    if (follows_motion_) {
-        const SimTime to_trigger = wait_of(kTriggerDistanceM / std::max(motion.speed_mps, 1e-3));
-        while (interval <= to_trigger && interval + period_ <= kLongestCamInterval + kRounding) {
-            interval += period_;
-        }
-    }
+    const SimTime interval = steady_interval(motion, least_interval);
     state.check = now + share_of(interval, phases_.uniform());
     state.last = motion;
     state.last.since = state.check - interval;
@@ -56,11 +50,24 @@ SimTime BeaconRules::start(BeaconState& state, SimTime now, const Motion& motion
     state.interval = interval;
     state.repeats = kCamRepeats - 1;
 
-    // One beacon in `cycle` carries the certificate, and the first is any one of them.
-    const auto cycle = std::max<std::int64_t>(1, (certificate_interval_ - kRounding) / interval + 1);
-    state.certificate_due =
-        state.check + interval * static_cast<std::int64_t>(phases_.below(static_cast<std::uint64_t>(cycle)));
+    // The first beacon is any one of its cycle.
+    const auto cycle = static_cast<std::uint64_t>(certificate_cycle(interval));
+    state.certificate_due = state.check + interval * static_cast<std::int64_t>(phases_.below(cycle));
     return jittered(state.check, now);
+}
+
+SimTime BeaconRules::steady_interval(const Motion& motion, SimTime least_interval) const {
+    const SimTime first_check = std::max(period_, least_interval);
+    const SimTime to_trigger = wait_of(kTriggerDistanceM / std::max(motion.speed_mps, 1e-3));
+    if (!follows_motion_ || first_check > std::min(to_trigger, kLongestCamInterval)) {
+        return first_check;
+    }
+    return first_check + period_ * std::min((to_trigger - first_check) / period_ + 1,
+                                            (kLongestCamInterval + kRounding - first_check) / period_);
+}
+
+std::int64_t BeaconRules::certificate_cycle(SimTime interval) const {
+    return std::max<std::int64_t>(1, (certificate_interval_ - kRounding) / interval + 1);
 }
 
 bool BeaconRules::check(BeaconState& state, const Motion& motion, const Plane& plane) const {

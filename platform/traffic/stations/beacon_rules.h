@@ -30,6 +30,10 @@ public:
     /// Puts a sender at a random point of the cycles that it has long been in. Returns the time of its first
     /// check, or kNever. `least_interval` comes from congestion control.
     SimTime start(BeaconState& state, SimTime now, const Motion& motion, SimTime least_interval);
+    /// Between the beacons of a sender that has long moved like this; kNever if it sends none.
+    SimTime steady_interval(const Motion& motion, SimTime least_interval) const;
+    /// One in so many beacons, sent at this interval, carries the certificate.
+    std::int64_t certificate_cycle(SimTime interval) const;
     /// Whether the check that is due sends a beacon.
     bool check(BeaconState& state, const Motion& motion, const Plane& plane) const;
     /// The time of the next check.

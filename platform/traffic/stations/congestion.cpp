@@ -25,19 +25,33 @@ constexpr double kSmoothing = 0.1;
 
 }  // namespace
 
-CongestionControl::CongestionControl(const TrafficParams& params, const Channel& channel,
-                                     std::size_t beacon_bytes)
+CongestionControl::CongestionControl(const TrafficParams& params, const Channel& channel)
     : profile_(params.congestion_control ? params.profile : Profile::Paper),
       channel_(channel),
-      channels_(params.channel.count),
-      frame_s_(to_seconds(airtime(beacon_bytes, params.channel.data_rate_mbps))) {}
+      channels_(params.channel.count) {}
 
-void CongestionControl::start(std::size_t in_range, std::size_t in_density_range) {
+void CongestionControl::start(const std::function<AirLoad(SimTime)>& load_at, std::size_t in_density_range) {
     density_ = static_cast<double>(in_density_range);
-    const double senders = static_cast<double>(in_range + 1) / channels_;
-    duty_cycle_ =
-        std::clamp(kBeta * kTargetBusyRatio / (kAlpha + kBeta * senders), kLeastDutyCycle, kMostDutyCycle);
-    busy_ratio_ = std::min(1.0, senders * duty_cycle_);
+    if (profile_ != Profile::Etsi) {
+        return;
+    }
+    // The longer the senders wait, the shorter the wait that their load calls for: bisection finds where the
+    // two meet.
+    SimTime too_short{};
+    SimTime long_enough = from_seconds(kEtsiLongestS);
+    while (long_enough - too_short > std::chrono::microseconds(1)) {
+        const SimTime tried = (too_short + long_enough) / 2;
+        const AirLoad load = load_at(tried);
+        frame_s_ = load.frames_per_s > 0 ? load.busy / load.frames_per_s : 0;
+        busy_ratio_ = std::min(1.0, load.busy / channels_);
+        duty_cycle_ =
+            std::clamp(kBeta * (kTargetBusyRatio - busy_ratio_) / kAlpha, kLeastDutyCycle, kMostDutyCycle);
+        (least_interval() > tried ? too_short : long_enough) = tried;
+    }
+    // Where the load falls in a step, the last try may lie on either side of it.
+    if (frame_s_ > 0 && long_enough < from_seconds(kEtsiLongestS)) {
+        duty_cycle_ = std::clamp(frame_s_ / to_seconds(long_enough), kLeastDutyCycle, kMostDutyCycle);
+    }
 }
 
 void CongestionControl::update(std::size_t in_density_range) {

@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <cstdint>
+#include <functional>
 
 #include "obusim/traffic_params.h"
 #include "platform/traffic/media/channel.h"
@@ -16,10 +17,11 @@ public:
     static constexpr double kDensityRangeM = 100;
 
     /// `channel` must outlive it.
-    CongestionControl(const TrafficParams& params, const Channel& channel, std::size_t beacon_bytes);
+    CongestionControl(const TrafficParams& params, const Channel& channel);
 
-    /// Starts from the state in which these vehicles would have settled.
-    void start(std::size_t in_range, std::size_t in_density_range);
+    /// Starts from the state in which the senders would have settled. `load_at` gives what they offer if they
+    /// keep to a least interval.
+    void start(const std::function<AirLoad(SimTime)>& load_at, std::size_t in_density_range);
     /// Call it every kUpdateInterval.
     void update(std::size_t in_density_range);
     /// Between two beacons of one sender.
@@ -32,7 +34,7 @@ private:
     double density_ = 0;
     double busy_ratio_ = 0;
     double duty_cycle_ = 1;
-    double frame_s_;
+    double frame_s_ = 0;
     std::chrono::microseconds airtime_seen_{};
     std::uint64_t frames_seen_ = 0;
 };

@@ -21,6 +21,7 @@ public:
     SimTime next_time() const { return std::min(next_check_, next_change_); }
     /// Does what is due at next_time(), which may be nothing that the OBU sees.
     std::optional<Stimulus> step(const World& world, SimTime least_interval);
+    const BeaconRules& rules() const { return rules_; }
     /// From 0.
     std::uint64_t pseudonym() const { return pseudonym_; }
 

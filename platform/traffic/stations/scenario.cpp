@@ -64,7 +64,7 @@ public:
           mobility_(std::move(mobility)),
           world_(mobility_->world()),
           channel_(params.channel, run.warmup, run.seed),
-          congestion_(params, channel_, factory.own_beacon_bytes(false)),
+          congestion_(params, channel_),
           rules_(params, is_poisson_ ? 0 : params.beacon_hz, run.seed, "beacons"),
           schedule_(params, run.seed),
           own_(params, run.seed, factory.epoch()),
@@ -160,8 +160,7 @@ private:
         next_move_ = mobility_->next_update();
         if (!has_started_) {
             has_started_ = true;
-            const Census census = census_now();
-            congestion_.start(census.neighbours.size(), density_of(census));
+            congestion_.start([this](SimTime least) { return steady_load(least); }, density_of(census_now()));
             least_interval_ = congestion_.least_interval();
             own_.start(world_.own.motion, least_interval_);
         }
@@ -179,6 +178,49 @@ private:
                 sender.greeted = own_.pseudonym();
             }
         }
+    }
+
+    SimTime airtime_of(bool is_event, bool attach_certificate) const {
+        FramePlan plan{factory_.pseudonym(0, factory_.is_implicit())};
+        plan.is_event = is_event;
+        plan.attach_certificate = attach_certificate;
+        return airtime(factory_.message_bytes(plan), params_.channel.data_rate_mbps);
+    }
+
+    AirLoad steady_load(SimTime least_interval) const {
+        const SimTime with_certificate = airtime_of(false, true);
+        const SimTime with_digest = airtime_of(false, false);
+        AirLoad load;
+        const auto add_beacons = [&](const BeaconRules& rules, SimTime interval, double senders) {
+            if (interval != kNever) {
+                const double rate_hz = senders / to_seconds(interval);
+                const double certificates_hz =
+                    rate_hz / static_cast<double>(rules.certificate_cycle(interval));
+                load.add(certificates_hz, with_certificate);
+                load.add(rate_hz - certificates_hz, with_digest);
+            }
+        };
+        double in_range = 0;
+        for (const World::Vehicle& vehicle : world_.seats) {
+            if (distance_m(vehicle)) {
+                ++in_range;
+                add_beacons(rules_, rules_.steady_interval(vehicle.motion, least_interval), 1);
+            }
+        }
+        if (in_range > 0) {
+            const double events_hz =
+                is_poisson_ ? std::min(params_.event_hz, params_.rate_hz) : params_.event_hz;
+            load.add(events_hz, airtime_of(true, true));
+            if (is_poisson_ && params_.rate_hz > events_hz) {
+                add_beacons(rules_, wait_of(in_range / (params_.rate_hz - events_hz)), in_range);
+            }
+        }
+        const AirLoad neighbours = load;
+        add_beacons(own_.rules(), own_.rules().steady_interval(world_.own.motion, least_interval), 1);
+        load.add(params_.faults.flood_hz, with_certificate);
+        load.frames_per_s += neighbours.frames_per_s * params_.faults.replay_fraction;
+        load.busy += neighbours.busy * params_.faults.replay_fraction;
+        return load;
     }
 
     /// Nothing unless the OBU can hear the vehicle.
