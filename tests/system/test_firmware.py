@@ -85,6 +85,15 @@ CASES = {
         {"queue.depth": 2, "queue.policy": "newest"},
         "0,a,,,verified\n1,b,,,queue_full\n2,c,,,verified\n3,d,,,verified",
     ),
+    "a_digest_fetches_the_certificate_that_it_overtook": (
+        {"queue.policy": "newest"},
+        "0,a,,,verified\n1,b,,,verified\n2,c,,,verified\n3,b,digest,,verified\n4,d,digest,,unknown_signer",
+    ),
+    "a_digest_that_inherits_a_place_fetches_its_certificate": (
+        {"queue.keep_newest": True},
+        "0,a,,,verified\n1,b,digest,,too_old\n2,b,event,,verified\n3,b,digest,,verified",
+    ),
+    "first_come_keeps_its_order": ({}, "0,a,,,verified\n1,b,digest,,unknown_signer\n2,b,,,verified"),
     "nearest_first": (
         {"queue.depth": 2, "queue.policy": "nearest"},
         "0,a,,,verified,290\n1,b,,,queue_full,200\n2,c,,,verified,20\n3,d,,,verified,90\n4,e,,,queue_full,99",
