@@ -17,10 +17,22 @@ namespace obu {
 using MessageId = std::uint64_t;
 inline constexpr MessageId kNoMessage = 0;
 
-enum class Block { NocWide, NocSmall, Parser, Controller, Dna, Cache, Hash, Engine, SigningEngine, Cipher };
-inline constexpr std::array<std::string_view, 10> kBlockNames{
-    "noc_wide", "noc_small", "parser", "controller",     "dna",
-    "cache",    "hash",      "engine", "signing_engine", "cipher"};
+enum class Block {
+    NocWide,
+    NocSmall,
+    Parser,
+    Controller,
+    Dna,
+    Cache,
+    Hash,
+    Engine,
+    SigningEngine,
+    Cipher,
+    Prng
+};
+inline constexpr std::array<std::string_view, 11> kBlockNames{
+    "noc_wide", "noc_small", "parser",         "controller", "dna", "cache",
+    "hash",     "engine",    "signing_engine", "cipher",     "prng"};
 
 /// A block is busy from `start` to `end`, which may both lie ahead. One instance's spans never overlap.
 struct Activity {
@@ -52,8 +64,10 @@ struct Verdict {
     SimTime engine_held{};
     /// An engine accepted the signature, under a key from the cache or from a certificate that passed.
     bool authenticated = false;
-    /// A check was charged but could not be made.
+    /// It rests on a check that could not be made, on the message or, earlier, on its cached certificate.
     bool assumed = false;
+    /// It was refused as replayed because the replay filter has forgotten messages as old as this one.
+    bool predates_replay_filter = false;
     /// From the message's admission to a slot until `time`. The rest of its latency belongs to Stage::Bus.
     StageTimes stages{};
 };

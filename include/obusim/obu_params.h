@@ -16,7 +16,7 @@ struct EngineGroup {
     double clock_mhz = 50;
 };
 
-/// The defaults are the OBU of Glas et al.
+/// The defaults are the OBU of Glas et al., but with a sound source of nonces.
 struct ObuParams {
     Timing timing = Timing::Loose;
     /// Puts a protocol monitor on every link.
@@ -39,7 +39,7 @@ struct ObuParams {
     unsigned dna_width_bits = 32;
     double hash_clock_mhz = 50;
     unsigned cipher_cores = 1;
-    NonceKind nonces = NonceKind::Lfsr;
+    NonceKind nonces = NonceKind::HmacDrbg;
 
     std::size_t cache_entries = 81;
     Replacement cache_policy = Replacement::Lru;

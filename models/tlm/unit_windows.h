@@ -36,10 +36,13 @@ struct SignerRecord {
     CurveId curve = CurveId::P256;
     /// For the scoreboard alone: the certificate passed its check.
     bool is_proven = false;
+    /// For the statistics alone: that check could not be made.
+    bool is_assumed = false;
 
-    bool permits(Psid psid) const {
-        return psid_count > kMaxPsids || std::count(psids.begin(), psids.begin() + psid_count, psid) > 0;
+    bool lists(Psid psid) const {
+        return std::count(psids.begin(), psids.begin() + std::min(psid_count, kMaxPsids), psid) > 0;
     }
+    bool permits(Psid psid) const { return psid_count > kMaxPsids || lists(psid); }
 };
 
 namespace cache_window {

@@ -6,6 +6,7 @@
 
 #include "models/fabric/slots/codes.h"
 #include "models/fabric/slots/heard_table.h"
+#include "models/fabric/slots/replay_filter.h"
 #include "models/tlm/inlet.h"
 #include "models/units/signature/signature_unit.h"
 #include "obusim/errors.h"
@@ -17,7 +18,6 @@ namespace {
 constexpr unsigned kSlotsInTransit = 4;
 // The descriptor, two digests, a signer's record, the issuer's key and hash, and firmware's four bytes.
 constexpr std::uint64_t kSlotOverheadBytes = 32 + 2 * sizeof(Digest) + sizeof(SignerRecord) + 96 + 4;
-constexpr std::uint64_t kReplayTagBits = 64;
 constexpr std::uint64_t kInstructionBits = 18;
 
 std::uint64_t key_container_bytes(const Provisioning& keys) {
@@ -62,7 +62,8 @@ std::vector<MemoryBlock> memories_of(const ObuParams& params) {
         {"slots", 8 * (slots.received + slots.own) * (kMaxMessageBytes + kSlotOverheadBytes)},
         {"noc_interfaces", Inlet::kBufferedMessages * kMaxMessageBytes * 2 * 8},
         {"cache", 8 * params.cache_entries * sizeof(SignerRecord)},
-        {"replay_filter", params.firmware.check_replay ? kReplayTagBits * params.replay_entries : 0},
+        {"replay_filter",
+         params.firmware.check_replay ? ReplayFilter::kEntryBits * params.replay_entries : 0},
         {"heard_table", HeardTable::kEntries * HeardTable::kEntryBits},
         {"key_container", 8 * key_container_bytes(params.keys)},
         {"program", kInstructionBits * params.controller.program_words},

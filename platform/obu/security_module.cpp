@@ -85,7 +85,7 @@ struct SecurityModule::Parts {
     explicit Parts(const ObuParams& params)
         : slots({slot_counts(params).received, slot_counts(params).own}),
           parser(parser_params(params)),
-          checker({params.freshness, params.firmware.check_replay ? params.replay_entries : 0}),
+          checker({params.freshness, params.replay_entries, params.firmware}),
           frames("frames", params.module_clock_mhz, parser, slots, events),
           requests("requests", parser, slots, events),
           dna("dna", dna_params(params), slots, events, parser, checker),
@@ -131,7 +131,7 @@ struct SecurityModule::Parts {
 
     void forward_to(ObuProbes& probes) {
         for (auto* activity : {&frames.activity, &data_bus.activity, &key_bus.activity, &hash.activity,
-                               &cipher.activity, &controller.activity}) {
+                               &cipher.activity, &prng.activity, &controller.activity}) {
             activity->forward_to(probes.activity);
         }
         for (auto& engine : engines) {

@@ -1,5 +1,7 @@
 """Saturated throughput against what each block's cycles allow, and the summary's name for the limit."""
 
+import re
+
 import pytest
 
 SATURATED = {
@@ -56,6 +58,45 @@ def test_with_engines_to_spare_the_summary_names_the_shared_block_that_is_slow(
     assert summary["bottleneck"] == block
     assert summary["utilisation"][block] > 0.99
     assert summary["findings"]["overloaded"]
+
+
+@pytest.mark.parametrize(
+    ("settings", "block"),
+    [
+        ({"controller.clock_mhz": 3}, "controller"),
+        ({"hash.clock_mhz": 3}, "hash"),
+        ({"dna.clock_mhz": 5, "dna.width_bits": 8}, "dna"),
+        (
+            {
+                "dna.clock_mhz": 5,
+                "dna.width_bits": 256,
+                "prng.kind": "rfc6979",
+                "traffic.own_beacon_hz": 1000,
+            },
+            "prng",
+        ),
+    ],
+)
+def test_a_block_for_which_the_engine_waits_is_the_bottleneck_though_it_is_less_busy(obusim, settings, block):
+    load = {**SATURATED, "run.duration_s": 0.6, "run.warmup_s": 0.2, "traffic.rate_hz": 3000}
+    load |= {"engine.custom.verify_cycles": 12_000, "engine.custom.sign_cycles": 1000}
+    result = obusim.run(settings={**load, **settings})
+    summary = result.summary
+    assert summary["findings"]["overloaded"]
+    assert summary["bottleneck"] == block
+    assert summary["utilisation"][block] < summary["utilisation"]["engine"]
+    assert f"The bottleneck is {block}" in " ".join(result.stdout.split())
+    assert re.search(rf"{block} [\d.]+% \(the bottleneck\)", result.stdout)
+    fast = {key: 50 if key.endswith("mhz") else value for key, value in settings.items()}
+    relieved = obusim.run(settings={**load, **fast}).summary
+    assert (relieved["bottleneck"], relieved["findings"]["overloaded"]) == ("engine", False)
+
+
+@pytest.mark.parametrize("settings", [{"traffic.rate_hz": 10_000}, {"queue.depth": 1}])
+def test_an_engine_that_is_saturated_or_overrun_by_bursts_stays_the_bottleneck(obusim, settings):
+    load = {**SATURATED, "run.duration_s": 0.6, "run.warmup_s": 0.2, "engine.custom.verify_cycles": 10_000}
+    summary = obusim.run(settings={**load, **settings}).summary
+    assert (summary["bottleneck"], summary["findings"]["overloaded"]) == ("engine", True)
 
 
 def test_the_policy_still_chooses_what_to_drop_when_the_slots_cannot_hold_the_whole_queue(obusim):

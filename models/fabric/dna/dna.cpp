@@ -64,7 +64,10 @@ void Dna::verdict(VerdictCode code, Slot& slot, SimTime time) {
     const auto outcome = Outlet::outcome_of(code, slot);
     lookups_.forget(slot);
     if (outcome == Outcome::Verified) {
+        slot.books.assumed |= checker_.lacks_evidence(slot);
         checker_.remember(slot, time);
+    } else if (outcome == Outcome::Replayed) {
+        slot.books.predates_replay_filter = checker_.replay_answer(slot) == ReplayFilter::Answer::Forgotten;
     }
     outlet_.carry_out(code, outcome, slot);
 }

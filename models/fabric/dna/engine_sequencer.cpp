@@ -76,6 +76,11 @@ void EngineSequencer::finish(Lane& lane, const Answer& answer) {
     auto& slot = *std::exchange(lane.slot, nullptr);
     slot.books.engine_cycles += answer.cycles;
     if (answer.kind == Answer::Kind::Passed) {
+        if (auto& signer = slot.results.signer) {
+            // The mark goes into the cache with the certificate.
+            signer->is_assumed |= lane.order.is_assumed;
+            slot.books.assumed |= signer->is_assumed;
+        }
         slot.books.assumed |= lane.order.is_assumed;
         keep_result(lane.command, answer.numbers, slot);
         lane.status = UnitStatus::Ok;

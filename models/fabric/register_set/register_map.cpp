@@ -82,7 +82,7 @@ RegisterGroup slot_registers() {
             named("FINDING_EXPIRED", finding::kExpired, "made outside the validity of its certificate or the issuer's"),
             named("FINDING_NOT_PERMITTED", finding::kNotPermitted, "the certificate does not list its PSID"),
             named("FINDING_STALE", finding::kStale, "too old when it arrived, or from the future"),
-            named("FINDING_REPLAYED", finding::kReplayed, "a message with the same digest has passed")}}),
+            named("FINDING_REPLAYED", finding::kReplayed, "a message with the same digest has passed, or the filter has forgotten messages as old")}}),
         {"SLOT_CURVE", Reg::SlotCurve, kRead, "The curve of the signature or the ephemeral key.", {
             named("CURVE_P256", CurveId::P256, "NIST P-256"),
             named("CURVE_P224", CurveId::P224, "NIST P-224"),

@@ -8,9 +8,16 @@ namespace {
 constexpr Psid kBsmPsid = 32;
 constexpr Psid kCamPsid = 36;
 
+bool is_beacon(const SignedData& data) {
+    return data.psid == kBsmPsid || data.psid == kCamPsid;
+}
+
 // The digest and not the signature, since anyone can turn s into n - s.
-std::uint64_t replay_tag(const Digest& digest) {
-    return record_from<std::uint64_t>(digest);
+ReplayFilter::Identity identity_of(const SignedData& data, const Digest& digest) {
+    using Kind = ReplayFilter::Kind;
+    const Kind dated = is_beacon(data) ? Kind::Beacon : Kind::Event;
+    return {data.generation_time ? dated : Kind::Undated, data.generation_time.value_or(0),
+            record_from<std::uint64_t>(digest)};
 }
 
 }  // namespace
@@ -24,9 +31,8 @@ double Checker::age_s(const Slot& slot) const {
 bool Checker::is_stale(const Slot& slot) const {
     const auto& data = slot.descriptor.signed_data();
     const auto& limits = params_.freshness;
-    const bool is_beacon = data.psid == kBsmPsid || data.psid == kCamPsid;
     const double age = age_s(slot);
-    return age > (is_beacon ? limits.beacon_age_s : limits.event_age_s) || -age > limits.ahead_s ||
+    return age > (is_beacon(data) ? limits.beacon_age_s : limits.event_age_s) || -age > limits.ahead_s ||
            (data.expiry_time && *data.expiry_time < slot.arrival_clock);
 }
 
@@ -44,10 +50,24 @@ std::uint8_t Checker::findings(const Slot& slot) const {
     if (results.signer && !results.signer->permits(data.psid)) {
         found |= finding::kNotPermitted;
     }
-    if (results.digest && seen_.contains(replay_tag(*results.digest))) {
+    if (replay_answer(slot) != ReplayFilter::Answer::New) {
         found |= finding::kReplayed;
     }
     return found;
+}
+
+bool Checker::lacks_evidence(const Slot& slot) const {
+    const auto& data = slot.descriptor.signed_data();
+    const auto& signer = slot.results.signer;
+    const auto& settings = params_.firmware;
+    return (settings.check_freshness && !data.generation_time) ||
+           (settings.check_permissions && signer && !signer->lists(data.psid));
+}
+
+ReplayFilter::Answer Checker::replay_answer(const Slot& slot) const {
+    const auto& digest = slot.results.digest;
+    return digest ? seen_.look_up(identity_of(slot.descriptor.signed_data(), *digest))
+                  : ReplayFilter::Answer::New;
 }
 
 std::optional<SimTime> Checker::silence(const Slot& slot) const {
@@ -57,8 +77,8 @@ std::optional<SimTime> Checker::silence(const Slot& slot) const {
 
 void Checker::remember(const Slot& slot, SimTime time) {
     heard_.note(slot.descriptor.signer, time);
-    if (slot.results.digest) {
-        seen_.add(replay_tag(*slot.results.digest));
+    if (params_.firmware.check_replay && slot.results.digest) {
+        seen_.add(identity_of(slot.descriptor.signed_data(), *slot.results.digest));
     }
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "models/fabric/slots/heard_table.h"
-#include "models/fabric/slots/recent_tags.h"
+#include "models/fabric/slots/replay_filter.h"
 #include "models/fabric/slots/slot.h"
 #include "obusim/block_params.h"
 
@@ -13,12 +13,18 @@ public:
     struct Params {
         FreshnessLimits freshness;
         std::size_t replay_entries;
+        /// Says which checks are switched on.
+        FirmwareSettings firmware;
     };
 
     explicit Checker(const Params& params) : params_(params), seen_(params.replay_entries) {}
 
     /// The `finding` bits that the slot's results so far bear out.
     std::uint8_t findings(const Slot& slot) const;
+    /// A check that is switched on finds nothing only because it has nothing to go by.
+    bool lacks_evidence(const Slot& slot) const;
+    /// Anything but New is a finding.
+    ReplayFilter::Answer replay_answer(const Slot& slot) const;
     /// At its arrival; negative if it claims to be from the future, 0 if it claims no time.
     double age_s(const Slot& slot) const;
     /// From the signer's last message that passed to this one's arrival, if that is known.
@@ -31,7 +37,7 @@ private:
 
     Params params_;
     HeardTable heard_;
-    RecentTags seen_;
+    ReplayFilter seen_;
 };
 
 }  // namespace obu

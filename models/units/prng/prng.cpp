@@ -11,6 +11,7 @@ NonceWire::Draw Prng::draw(CurveId curve, const U256& e, const U256& d, SimTime 
     const Cycles start = std::max(free_at_, clock_.edge_from(time));
     const auto nonce = source_->draw({curve, start, e, d});
     free_at_ = start + nonce.cycles;
+    activity({Block::Prng, 0, clock_.time(start), clock_.time(free_at_), kNoMessage, "nonce"});
     return {nonce.k, clock_.time(free_at_)};
 }
 

@@ -6,10 +6,11 @@
 #include "models/tlm/clock.h"
 #include "models/tlm/wires.h"
 #include "models/units/prng/nonce_source.h"
+#include "obusim/probe.h"
 
 namespace obu {
 
-/// Gives the engines their nonces, one at a time.
+/// Gives the engines their nonces, one at a time. The source counts the cycles that each takes.
 class Prng : public sc_core::sc_module, public NonceWire {
 public:
     struct Params {
@@ -17,6 +18,8 @@ public:
         NonceKind kind;
         std::uint64_t seed;
     };
+
+    Probe<Activity> activity;
 
     Prng(const sc_core::sc_module_name& name, const Params& params);
 

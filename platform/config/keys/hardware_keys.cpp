@@ -46,7 +46,8 @@ void add_security_keys(KeyTable& keys, ObuParams& obu) {
                 "A message that is dated further into the future is stale.")
         .only_with(freshness);
     keys.integer("security.replay_entries", obu.replay_entries, 1, kMaxTableEntries, "",
-                 "Verified messages that the replay filter remembers.")
+                 "Verified messages that the replay filter remembers. A message that is no newer than one "
+                 "that it has forgotten is refused.")
         .only_with({"replay in security.checks", [&firmware] { return firmware.check_replay; }});
 }
 
@@ -159,8 +160,9 @@ void add_unit_keys(KeyTable& keys, Settings& settings) {
     keys.one_of("dna.width_bits", obu.dna_width_bits, {8, 16, 32, 64, 128, 256}, "bits",
                 "What the DNA controller moves in a cycle.");
     add_clock(keys, "hash.clock_mhz", obu.hash_clock_mhz, "The hash unit's clock.");
-    keys.choice("prng.kind", obu.nonces, kNonceKindNames, "Where the nonces of own signatures come from.")
-        .only_with({"own messages", [&settings] { return settings.sends(); }});
+    keys.choice(
+        "prng.kind", obu.nonces, kNonceKindNames,
+        "Where the nonces of own signatures come from. lfsr is the paper's, and gives the private key away.");
     keys.integer("cipher.cores", obu.cipher_cores, 1, 2, "", "AES cores in the AES-CCM unit.")
         .only_with({"encrypted messages", [&traffic = settings.traffic] {
                         return traffic.encrypted_fraction > 0 || traffic.source == SourceKind::Script;

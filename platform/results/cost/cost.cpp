@@ -9,8 +9,11 @@ namespace {
 
 // Glas et al., Table 3. The glue is what their signature unit holds besides ECDSA unit, hash and PRNG.
 constexpr std::string_view kGlasUnit = "Virtex-5 LUT/FF pairs";
-constexpr std::array<CostItem, 3> kGlasBlocks{
-    {{"hash", 2277}, {"prng", 482}, {"glue", 32299 - 24637 - 2277 - 482}}};
+constexpr double kGlasHash = 2277;
+constexpr double kGlasLfsrs = 482;
+constexpr double kGlasGlue = 32299 - 24637 - kGlasHash - kGlasLfsrs;
+// An estimate: a second hash unit, and a pair for each bit of the key and the value, as the LFSRs take.
+constexpr double kHmacGenerator = kGlasHash + 2 * 256;
 
 bool same_unit(std::string_view one, std::string_view other) {
     return to_lower(trim(one)) == to_lower(trim(other));
@@ -68,13 +71,19 @@ Figure book_published_area(const EngineGroup& group, Area& area) {
     return result;
 }
 
-Figure glas_area(std::string_view block, std::string_view unit) {
-    for (const auto& [name, amount] : kGlasBlocks) {
-        if (name == block && same_unit(unit, kGlasUnit)) {
-            return amount;
-        }
+/// Marks the area as an estimate if the figure is one.
+Figure book_glas_area(std::string_view block, NonceKind nonces, Area& area) {
+    if (!same_unit(area.unit, kGlasUnit)) {
+        return std::nullopt;
     }
-    return std::nullopt;
+    if (block == "prng") {
+        area.is_estimate = area.is_estimate || nonces != NonceKind::Lfsr;
+        return nonces == NonceKind::Lfsr ? kGlasLfsrs : kHmacGenerator;
+    }
+    if (block == "hash") {
+        return kGlasHash;
+    }
+    return block == "glue" ? Figure(kGlasGlue) : std::nullopt;
 }
 
 }  // namespace
@@ -92,7 +101,8 @@ Area area_of(const ObuParams& obu, const CostTable& table, const std::vector<Mem
         const EngineGroup* engines = is_active ? engines_in(static_cast<Block>(index), obu) : nullptr;
         Figure each = entry_in(table.area, name);
         if (!each) {
-            each = engines != nullptr ? book_published_area(*engines, area) : glas_area(name, area.unit);
+            each = engines != nullptr ? book_published_area(*engines, area)
+                                      : book_glas_area(name, obu.nonces, area);
         }
         if (instances > 0) {
             area.blocks.push_back({name, times(each, instances)});

@@ -12,14 +12,13 @@
 
 namespace obu {
 
-/// The blocks that can have an area: those of kBlockNames, in their order, and some that report no activity.
-inline constexpr std::array<std::string_view, kBlockNames.size() + 2> kCostedBlocks = [] {
-    std::array<std::string_view, kBlockNames.size() + 2> names{};
+/// The blocks that can have an area: those of kBlockNames, in their order, and the glue between them.
+inline constexpr std::array<std::string_view, kBlockNames.size() + 1> kCostedBlocks = [] {
+    std::array<std::string_view, kBlockNames.size() + 1> names{};
     for (std::size_t index = 0; index < kBlockNames.size(); ++index) {
         names[index] = kBlockNames[index];
     }
-    names[kBlockNames.size()] = "prng";
-    names[kBlockNames.size() + 1] = "glue";
+    names.back() = "glue";
     return names;
 }();
 

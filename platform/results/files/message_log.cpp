@@ -29,7 +29,8 @@ std::uint64_t nanoseconds(SimTime time) {
 MessageLog::MessageLog(ResultFile& file, const Source& source)
     : file_(file), source_(source), waiting_(kWindow) {
     file_.write(
-        "id,direction,sender,vehicle,psid,distance_m,arrival_ns,done_ns,outcome,cache,engine_cycles\n");
+        "id,direction,sender,vehicle,psid,distance_m,arrival_ns,done_ns,outcome,cache,engine_cycles,"
+        "assumed\n");
 }
 
 void MessageLog::add(const Message& message) {
@@ -91,7 +92,7 @@ void MessageLog::write(const Message& message) {
     }
     row_ += ',';
     append_number(row_, message.done ? message.verdict.engine_cycles : 0);
-    row_ += '\n';
+    row_ += message.outcome() == Outcome::Verified && message.verdict.assumed ? ",1\n" : ",0\n";
     file_.write(row_);
 }
 

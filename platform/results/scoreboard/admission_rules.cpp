@@ -1,45 +1,65 @@
 #include "platform/results/scoreboard/admission_rules.h"
 
 #include <algorithm>
-#include <cstring>
+#include <functional>
 
 #include "obusim/secured_message.h"
 
 namespace obu {
+namespace {
+
+constexpr Psid kBasicSafetyMessage = 32;
+constexpr Psid kCooperativeAwarenessMessage = 36;
+/// Longer than any run, and within SimTime's range.
+constexpr double kLongestLifetimeS = 9e6;
+
+std::uint64_t hash_of(ByteSpan bytes) {
+    return std::hash<std::string_view>{}({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
+}
+
+}  // namespace
 
 AdmissionRules::AdmissionRules(const ObuParams& obu)
-    : settings_(obu.firmware),
-      freshness_(obu.freshness),
-      epoch_(obu.epoch),
-      assume_all_(obu.assume_all),
-      replay_entries_(obu.firmware.check_replay ? obu.replay_entries : 0) {}
+    : settings_(obu.firmware), freshness_(obu.freshness), epoch_(obu.epoch), assume_all_(obu.assume_all) {}
 
 AdmissionRules::Evidence AdmissionRules::examine(const Frame& frame, SimTime arrival) const {
     Evidence evidence;
-    // A message ends with its signature or its authentication tag.
-    constexpr std::size_t kTail = sizeof evidence.fingerprint;
-    if (frame.message.size() >= kTail) {
-        std::memcpy(&evidence.fingerprint, &frame.message[frame.message.size() - kTail], kTail);
+    const SecuredMessage parsed = parse_secured_message(frame.message);
+    const SignedData& data = parsed.signed_data;
+    const bool is_signed = parsed.kind == SecuredMessage::Kind::Signed;
+    const bool is_beacon = is_signed
+                               ? data.psid == kBasicSafetyMessage || data.psid == kCooperativeAwarenessMessage
+                               : !frame.truth.is_event;
+    const double limit_s = is_beacon ? freshness_.beacon_age_s : freshness_.event_age_s;
+    if (data.generation_time) {
+        const auto made_us = static_cast<std::int64_t>(*data.generation_time - epoch_);
+        const auto arrival_us = std::chrono::floor<std::chrono::microseconds>(arrival).count();
+        evidence.is_past_freshness =
+            (static_cast<double>(arrival_us) - static_cast<double>(made_us)) * 1e-6 > limit_s;
     }
-    if (frame.truth.fault == Fault::Stale) {
-        // The user may have set a limit that the stale sender keeps to.
-        const SignedData data = parse_secured_message(frame.message).signed_data;
-        if (data.generation_time) {
-            const auto made_us = static_cast<std::int64_t>(*data.generation_time - epoch_);
-            const double age_s = to_seconds(arrival) - static_cast<double>(made_us) / 1e6;
-            evidence.is_past_freshness =
-                age_s > (frame.truth.is_event ? freshness_.event_age_s : freshness_.beacon_age_s);
+    if (settings_.check_replay && !frame.message.empty()) {
+        // A copy can differ in s, and in whether it carries the certificate.
+        evidence.fingerprint =
+            is_signed ? hash_of(data.to_be_signed) ^ frame.sender.value_or(data.signature.r.limbs[0])
+                      : hash_of(frame.message);
+        if (settings_.check_freshness && (data.generation_time || !is_signed)) {
+            evidence.lifetime = from_seconds(std::min(freshness_.ahead_s + limit_s, kLongestLifetimeS));
         }
     }
     return evidence;
 }
 
 std::string_view AdmissionRules::objection(const Message& message, const Evidence& evidence) {
-    const std::string_view reason = message.verdict.authenticated || message.verdict.assumed
-                                        ? fault_objection(message, evidence)
-                                        : "no engine had accepted its signature";
-    remember(evidence.fingerprint);
-    return reason;
+    if (!message.verdict.authenticated) {
+        return "no engine had accepted its signature";
+    }
+    const SimTime time = message.verdict.time;
+    const SimTime fresh_until =
+        time + std::min(evidence.lifetime.value_or(SimTime::max()), SimTime::max() - time);
+    if (evidence.fingerprint && !passed_.add(*evidence.fingerprint, fresh_until)) {
+        return "it is the replay of a verified message";
+    }
+    return fault_objection(message, evidence);
 }
 
 std::string_view AdmissionRules::fault_objection(const Message& message, const Evidence& evidence) const {
@@ -59,12 +79,10 @@ std::string_view AdmissionRules::fault_objection(const Message& message, const E
             return unless(assume_all_ || settings_.accept_unknown_issuer, "its issuer is unknown");
         case Fault::ExpiredCertificate:
             return unless(!settings_.check_validity, "its certificate has expired");
+        // Of a message's copies, the first that the OBU checks is as good as the original.
+        case Fault::Replay:
         case Fault::Stale:
             return unless(!settings_.check_freshness || !evidence.is_past_freshness, "it is stale");
-        case Fault::Replay:
-            // The copy of a message that was lost, or that the filter has forgotten, is as good as new.
-            return unless(std::count(verified_.begin(), verified_.end(), evidence.fingerprint) == 0,
-                          "it is the replay of a verified message");
         case Fault::NotPermitted:
             return unless(!settings_.check_permissions, "its certificate does not permit its psid");
         case Fault::Malformed:
@@ -75,15 +93,6 @@ std::string_view AdmissionRules::fault_objection(const Message& message, const E
             return "it is not signed";
     }
     return "";
-}
-
-void AdmissionRules::remember(std::uint64_t fingerprint) {
-    if (verified_.size() < replay_entries_) {
-        verified_.push_back(fingerprint);
-    } else if (replay_entries_ > 0) {
-        verified_[oldest_] = fingerprint;
-        oldest_ = oldest_ + 1 == replay_entries_ ? 0 : oldest_ + 1;
-    }
 }
 
 }  // namespace obu

@@ -1,11 +1,12 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string_view>
-#include <vector>
 
 #include "obusim/obu_params.h"
 #include "platform/results/scoreboard/message.h"
+#include "platform/results/scoreboard/passed_messages.h"
 
 namespace obu {
 
@@ -14,8 +15,10 @@ class AdmissionRules {
 public:
     /// What the rules need of a frame once its bytes are gone.
     struct Evidence {
-        /// The same for a message and its replay.
-        std::uint64_t fingerprint = 0;
+        /// The same for a message and its replay; nothing if replays are not checked.
+        std::optional<std::uint64_t> fingerprint;
+        /// How long after the message has passed a copy could count as fresh; nothing if for ever.
+        std::optional<SimTime> lifetime;
         bool is_past_freshness = false;
     };
 
@@ -26,18 +29,16 @@ public:
     /// not pass, or nothing.
     std::string_view objection(const Message& message, const Evidence& evidence);
 
+    PassedMessages& passed() { return passed_; }
+
 private:
     std::string_view fault_objection(const Message& message, const Evidence& evidence) const;
-    void remember(std::uint64_t fingerprint);
 
     FirmwareSettings settings_;
     FreshnessLimits freshness_;
     Time64 epoch_;
     bool assume_all_;
-    std::size_t replay_entries_;
-    /// A ring of the verified messages that the replay filter should still know.
-    std::vector<std::uint64_t> verified_;
-    std::size_t oldest_ = 0;
+    PassedMessages passed_;
 };
 
 }  // namespace obu

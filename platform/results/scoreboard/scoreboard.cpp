@@ -6,27 +6,16 @@
 #include <numeric>
 
 #include "obusim/errors.h"
-#include "obusim/secured_message.h"
 
 namespace obu {
 namespace {
 
 constexpr std::size_t kFirstCapacity = 256;
 
-std::optional<HashedId8> signer_of(ByteSpan bytes) {
-    const SecuredMessage parsed = parse_secured_message(bytes);
-    if (parsed.kind != SecuredMessage::Kind::Signed) {
-        return std::nullopt;
-    }
-    const auto& certificate = parsed.signed_data.certificate;
-    return certificate ? hashed_id8(certificate_hash(*certificate), hash_for(certificate->key.curve))
-                       : parsed.signed_data.signer_digest;
-}
-
 }  // namespace
 
 Scoreboard::Scoreboard(const ObuParams& obu, Consumer on_closed)
-    : rules_(obu), on_closed_(std::move(on_closed)), entries_(kFirstCapacity) {}
+    : rules_(obu), own_signatures_(obu), on_closed_(std::move(on_closed)), entries_(kFirstCapacity) {}
 
 void Scoreboard::grow() {
     std::vector<Entry> smaller(entries_.size() * 2);
@@ -59,6 +48,10 @@ MessageId Scoreboard::enter(SimTime time, const Frame& frame) {
     entry.message.psid = frame.psid;
     entry.message.truth = frame.truth;
     entry.evidence = rules_.examine(frame, time);
+    if (rules_.passed().is_crowded()) {
+        // A copy is judged by its age on arrival, however long it then waits.
+        rules_.passed().forget_before(oldest_arrival());
+    }
     return entry.id;
 }
 
@@ -71,6 +64,16 @@ MessageId Scoreboard::enter(SimTime time, const OwnMessage& own) {
     entry.message.truth.expected = own.expected;
     entry.message.truth.script_line = own.script_line;
     return entry.id;
+}
+
+SimTime Scoreboard::oldest_arrival() const {
+    SimTime oldest = SimTime::max();
+    for (const Entry& entry : entries_) {
+        if (entry.is_open) {
+            oldest = std::min(oldest, entry.message.arrival);
+        }
+    }
+    return oldest;
 }
 
 const Message* Scoreboard::find(MessageId id) const {
@@ -125,6 +128,11 @@ void Scoreboard::record(const Delivery& delivery) {
         return;
     }
     Message& message = entry->message;
+    if (at_radio) {
+        const auto reading = own_signatures_.read(delivery.bytes);
+        message.sender = reading.signer;
+        entry->objection = reading.objection;
+    }
     const auto refuse = [&](std::string_view reason) {
         fail(message, delivery.time,
              fmt::format("reached the {} although {}", at_radio ? "radio" : "IPM", reason));
@@ -138,9 +146,6 @@ void Scoreboard::record(const Delivery& delivery) {
     } else if (!entry->objection.empty()) {
         refuse(entry->objection);
     } else {
-        if (at_radio) {
-            message.sender = signer_of(delivery.bytes);
-        }
         complete(*entry, delivery.time);
     }
 }

@@ -7,6 +7,7 @@
 #include "platform/results/scoreboard/admission_rules.h"
 #include "platform/results/scoreboard/deferred.h"
 #include "platform/results/scoreboard/message.h"
+#include "platform/results/scoreboard/own_signatures.h"
 
 namespace obu {
 
@@ -47,12 +48,14 @@ private:
     Entry* entry_for(MessageId id, SimTime time, std::string_view event);
     Entry& open_entry(SimTime time);
     void grow();
+    SimTime oldest_arrival() const;
     void complete(Entry& entry, SimTime time);
     void close_entry(Entry& entry);
     void check_expectation(const Message& message, SimTime time);
     void fail(const Message& message, SimTime time, std::string_view what);
 
     AdmissionRules rules_;
+    OwnSignatures own_signatures_;
     Consumer on_closed_;
     /// Indexed by the id's low bits. An id whose place is still taken is never given out.
     std::vector<Entry> entries_;

@@ -57,6 +57,7 @@ void PeriodStatistics::add(const Message& message) {
 void QueueStatistics::change(SimTime time, unsigned waiting) {
     if (time > since_) {
         integral_ += TimeSum(time - since_) * waiting_;
+        backlog_ += waiting_ > 0 ? time - since_ : SimTime{};
         max_ = max();
         since_ = time;
     }
@@ -65,6 +66,10 @@ void QueueStatistics::change(SimTime time, unsigned waiting) {
 
 Figure QueueStatistics::mean(SimTime end) const {
     return ratio((integral_ + TimeSum(end - since_) * waiting_).count(), (end - start_).count());
+}
+
+Figure QueueStatistics::backlog_share(SimTime end) const {
+    return ratio((backlog_ + (waiting_ > 0 ? end - since_ : SimTime{})).count(), (end - start_).count());
 }
 
 unsigned QueueStatistics::max() const {
@@ -114,6 +119,9 @@ void Statistics::add(const Message& message) {
         return;
     }
     by_fault[static_cast<std::size_t>(message.truth.fault)].add(outcome);
+    if (outcome == Outcome::Replayed && message.verdict.predates_replay_filter) {
+        ++predating_replay_filter;
+    }
     if (message.arrival >= kColdStart) {
         after_cold_start.add(message);
     }

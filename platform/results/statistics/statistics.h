@@ -82,6 +82,8 @@ public:
     unsigned waiting() const { return waiting_; }
     Figure mean(SimTime end) const;
     unsigned max() const;
+    /// The share of the time for which a message waited.
+    Figure backlog_share(SimTime end) const;
 
 private:
     SimTime start_;
@@ -89,6 +91,7 @@ private:
     unsigned waiting_;
     unsigned max_ = 0;
     TimeSum integral_{};
+    SimTime backlog_{};
 };
 
 /// The certificates that the cache threw out lately: some tens of thousands, in fixed memory.
@@ -118,6 +121,8 @@ struct Statistics {
     DirectionStatistics tx;
     std::array<OutcomeCounts, kFaultLabels.size()> by_fault;
     std::uint64_t assumed = 0;
+    /// Refused as replayed only because the replay filter could no longer tell.
+    std::uint64_t predating_replay_filter = 0;
     /// Over verified messages.
     std::array<TimeSum, kStageNames.size()> stages{};
 

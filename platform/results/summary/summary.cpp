@@ -1,6 +1,7 @@
 #include "platform/results/summary/summary.h"
 
 #include <algorithm>
+#include <array>
 
 namespace obu {
 namespace {
@@ -9,6 +10,11 @@ namespace {
 constexpr double kNoticeable = 0.01;
 constexpr double kNoticeableMissRate = 0.005;
 constexpr double kSaturated = 0.98;
+/// Of the time for which messages queue, the share that engines must work to count as the limit.
+constexpr double kUnhindered = 0.9;
+/// The blocks that work on a message between the queue and its engine's release.
+constexpr std::array kEngineFeeders{Block::Controller, Block::Dna,    Block::Cache,
+                                    Block::Hash,       Block::Cipher, Block::Prng};
 
 Figure miss_rate(const LookupCounts& counts) {
     return ratio(counts.misses, counts.lookups());
@@ -55,12 +61,28 @@ std::vector<BlockLoad> Summary::loads() const {
     return result;
 }
 
-std::optional<BlockLoad> Summary::bottleneck() const {
+std::optional<BlockLoad> Summary::busiest() const {
     const auto all = loads();
-    const auto busiest = std::max_element(all.begin(), all.end(), [](const auto& one, const auto& other) {
+    const auto most = std::max_element(all.begin(), all.end(), [](const auto& one, const auto& other) {
         return one.utilisation < other.utilisation;
     });
-    return busiest->utilisation > 0 && !end.stalled ? std::optional(*busiest) : std::nullopt;
+    return most->utilisation > 0 && !end.stalled ? std::optional(*most) : std::nullopt;
+}
+
+std::optional<BlockLoad> Summary::bottleneck() const {
+    const auto all = loads();
+    const auto load_of = [&all](Block block) { return all[static_cast<std::size_t>(block)]; };
+    const auto most = busiest();
+    // Engines that never waited would be busy for at least as long as messages queue.
+    const double least_unhindered = kUnhindered * statistics.queue.backlog_share(end.time).value_or(0);
+    if (!most || most->block != load_of(Block::Engine).block || most->utilisation >= least_unhindered) {
+        return most;
+    }
+    const BlockLoad feeder =
+        load_of(*std::max_element(kEngineFeeders.begin(), kEngineFeeders.end(), [&](Block one, Block other) {
+            return load_of(one).utilisation < load_of(other).utilisation;
+        }));
+    return feeder.utilisation > 0 ? feeder : most;
 }
 
 bool Summary::is_overloaded() const {
@@ -68,9 +90,9 @@ bool Summary::is_overloaded() const {
         return false;
     }
     // In a short run a deep queue hides the loss that is to come.
-    const auto busiest = bottleneck();
+    const auto most = busiest();
     const bool backlog_grows =
-        busiest && busiest->utilisation > kSaturated && statistics.queue.mean(end.time) > 1 &&
+        most && most->utilisation > kSaturated && statistics.queue.mean(end.time) > 1 &&
         ratio(statistics.rx.outcomes[Outcome::InFlight], statistics.rx.outcomes.total()) > kNoticeable;
     return statistics.rx.outcomes.overflow() > kNoticeable ||
            statistics.tx.outcomes.overflow() > kNoticeable || backlog_grows;

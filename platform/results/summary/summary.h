@@ -41,7 +41,10 @@ struct Summary {
     Figure energy_per_verified_uj() const;
 
     std::vector<BlockLoad> loads() const;
-    /// The busiest block, if any was busy and the firmware did not stall.
+    /// Nothing if none was busy, or the firmware stalled.
+    std::optional<BlockLoad> busiest() const;
+    /// The busiest block; but if that is the engines, and they stand idle while messages queue, the block for
+    /// which they wait.
     std::optional<BlockLoad> bottleneck() const;
     bool is_overloaded() const;
     bool cache_is_too_small() const;

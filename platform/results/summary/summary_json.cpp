@@ -64,6 +64,7 @@ Json rx_json(const Summary& summary) {
             {"in_flight", counts[Outcome::InFlight]},
             {"outcomes", outcomes_json(counts, [](Outcome outcome) { return outcome != Outcome::Signed; })},
             {"assumed", summary.statistics.assumed},
+            {"predating_replay_filter", summary.statistics.predating_replay_filter},
             {"honest", summary.statistics.of(Fault::None).total()},
             {"loss", figure(summary.loss())}};
 }
@@ -253,6 +254,7 @@ Json summary_json(const Summary& summary) {
             {"findings",
              {{"overloaded", summary.is_overloaded()},
               {"cache_too_small", summary.cache_is_too_small()},
+              {"replay_filter_too_small", statistics.predating_replay_filter > 0},
               {"cold_start", summary.cold_start_dominates()},
               {"stalled", summary.end.stalled}}},
             {"queue", queue_json(summary)},

@@ -202,8 +202,10 @@ std::string load_rows(const Summary& summary) {
         loads.emplace_back(block, share);
     }
     Parts busy = ranked(loads, 0.001, [](Figure share) { return percent(share); });
-    if (summary.bottleneck()) {
-        busy.front() += " (the bottleneck)";
+    if (const auto bottleneck = summary.bottleneck()) {
+        const std::string part = fmt::format("{} {}", bottleneck->block, percent(bottleneck->utilisation));
+        const auto place = std::find(busy.begin(), busy.end(), part);
+        (place == busy.end() ? busy.emplace_back(part) : *place) += " (the bottleneck)";
     }
     return text + row("utilisation", busy);
 }
@@ -303,8 +305,9 @@ std::string overload_finding(const Summary& summary) {
     if (summary.end.stalled) {
         return "STALLED: messages are waiting, and the firmware does nothing about them.";
     }
-    const auto busiest = summary.bottleneck();
-    if (!summary.is_overloaded() || !busiest) {
+    const auto busiest = summary.busiest();
+    const auto bottleneck = summary.bottleneck();
+    if (!summary.is_overloaded() || !busiest || !bottleneck) {
         return "";
     }
     const Figure received = summary.statistics.rx.outcomes.overflow();
@@ -314,6 +317,13 @@ std::string overload_finding(const Summary& summary) {
             ? fmt::format("{} of the {} messages were dropped, and the latency covers only the rest.",
                           percent(std::max(received, own)), own > received ? "OBU's own" : "received")
             : "messages come faster than they leave, and a longer run would drop some.";
+    if (bottleneck->block != busiest->block) {
+        return fmt::format(
+            "OVERLOADED: {} The bottleneck is {}, busy {} of the time: the engines wait for it while "
+            "messages "
+            "queue, and are busy only {}. Make it faster, or let it work ahead (queue.lookahead).",
+            effect, bottleneck->block, percent(bottleneck->utilisation), percent(busiest->utilisation));
+    }
     const OutcomeCounts& outcomes = summary.statistics.rx.outcomes;
     const char* cause = outcomes[Outcome::TooOld] > outcomes[Outcome::QueueFull]
                             ? "messages wait too long (queue.max_wait_ms), or give way (queue.keep_newest)"
@@ -347,6 +357,27 @@ std::string cache_finding(const Summary& summary) {
                            : "");
 }
 
+std::string replay_finding(const Summary& summary) {
+    const Statistics& statistics = summary.statistics;
+    std::string text;
+    if (statistics.predating_replay_filter > 0) {
+        text = fmt::format(
+            "REPLAY FILTER TOO SMALL: with {} entries it had to forget messages that still counted as fresh, "
+            "so "
+            "it refused {} as replayed that may have been new. Raise security.replay_entries. ",
+            count(summary.obu.replay_entries), count(statistics.predating_replay_filter));
+    }
+    if (const auto copies = statistics.of(Fault::Replay)[Outcome::Verified];
+        copies > 0 && summary.obu.firmware.check_replay) {
+        text += fmt::format(
+            "FIRST COPIES: {} of the attacker's copies were verified in place of an original that the OBU "
+            "had "
+            "lost or not yet checked. No message passed twice.",
+            count(copies));
+    }
+    return text;
+}
+
 std::string cold_start_finding(const Summary& summary) {
     if (!summary.cold_start_dominates()) {
         return "";
@@ -378,6 +409,23 @@ std::string support_finding(const Summary& summary) {
         count(refused), join(curves, " and "));
 }
 
+std::string assumption_causes(const ObuParams& obu) {
+    if (obu.assume_all) {
+        return "run.crypto=none";
+    }
+    Parts causes;
+    if (obu.firmware.accept_unknown_issuer) {
+        causes.emplace_back("security.unknown_issuer=accept");
+    }
+    if (obu.firmware.check_freshness) {
+        causes.emplace_back("a missing generation time");
+    }
+    if (obu.firmware.check_permissions) {
+        causes.emplace_back("more PSIDs than a cache entry holds");
+    }
+    return join(causes, " or ");
+}
+
 std::string trust_finding(const Summary& summary) {
     const Statistics& statistics = summary.statistics;
     std::string text;
@@ -390,10 +438,9 @@ std::string trust_finding(const Summary& summary) {
             summary.obu.firmware.accept_unknown_issuer ? "" : " with security.unknown_issuer=accept");
     }
     if (statistics.assumed > 0) {
-        text += fmt::format(
-            "ASSUMED: for {} of the verified messages a check was charged but could not be made ({}).",
-            count(statistics.assumed),
-            summary.obu.assume_all ? "run.crypto=none" : "security.unknown_issuer=accept");
+        text +=
+            fmt::format("ASSUMED: {} of the verified messages rest on a check that could not be made ({}).",
+                        count(statistics.assumed), assumption_causes(summary.obu));
     }
     return text;
 }
@@ -409,8 +456,8 @@ std::string summary_text(const Summary& summary) {
            fault_rows(summary) + direction_rows("sent", statistics.tx, statistics.tx.outcomes.loss()) +
            load_rows(summary) + road_rows(summary) + cost_rows(summary) +
            paragraph(overload_finding(summary)) + paragraph(cache_finding(summary)) +
-           paragraph(cold_start_finding(summary)) + paragraph(support_finding(summary)) +
-           paragraph(trust_finding(summary));
+           paragraph(replay_finding(summary)) + paragraph(cold_start_finding(summary)) +
+           paragraph(support_finding(summary)) + paragraph(trust_finding(summary));
 }
 
 }  // namespace obu

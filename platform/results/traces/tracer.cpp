@@ -8,8 +8,8 @@ namespace obu {
 
 Tracks::Tracks(const ObuParams& obu) {
     constexpr std::array<Block, kBlockNames.size()> kOrder{
-        Block::NocWide, Block::Parser, Block::Controller, Block::Dna,           Block::Cipher,
-        Block::Cache,   Block::Hash,   Block::Engine,     Block::SigningEngine, Block::NocSmall};
+        Block::NocWide, Block::Parser, Block::Controller,    Block::Dna,  Block::Cipher,  Block::Cache,
+        Block::Hash,    Block::Engine, Block::SigningEngine, Block::Prng, Block::NocSmall};
     for (const Block block : kOrder) {
         const auto index = static_cast<std::size_t>(block);
         const unsigned instances = instances_of(block, obu);

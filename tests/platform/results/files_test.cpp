@@ -152,16 +152,18 @@ TEST_F(Files, MessagesAreListedInOrderOfArrival) {
     Verdict first = verdict(show(1, frame), 9, Outcome::Verified);
     first.cache = CacheUse::Miss;
     first.engine_cycles = 1234;
+    first.assumed = true;
     decide(arrive(2), 2.5, Outcome::QueueFull);
     show(3, OwnMessage{{}, 37});
     probes.verdict(first);
     deliver(first.message, 9.5);
     write_until(10);
     EXPECT_EQ(read("messages.csv"),
-              "id,direction,sender,vehicle,psid,distance_m,arrival_ns,done_ns,outcome,cache,engine_cycles\n"
-              "41,rx,00000000000000ab,\"'=1+1,\"\"x\"\"\",36,7.05,1000000,9500000,verified,miss,1234\n"
-              "1,rx,,,,,2000000,2500000,queue_full,,0\n"
-              "1,tx,,,37,,3000000,,in_flight,,0\n");
+              "id,direction,sender,vehicle,psid,distance_m,arrival_ns,done_ns,outcome,cache,engine_cycles,"
+              "assumed\n"
+              "41,rx,00000000000000ab,\"'=1+1,\"\"x\"\"\",36,7.05,1000000,9500000,verified,miss,1234,1\n"
+              "1,rx,,,,,2000000,2500000,queue_full,,0,0\n"
+              "1,tx,,,37,,3000000,,in_flight,,0,0\n");
 }
 
 TEST_F(Files, AMessageThatStaysForEverDoesNotHoldUpTheOthersRows) {

@@ -5,6 +5,7 @@
 #include "bench.h"
 #include "obusim/errors.h"
 #include "obusim/message_writer.h"
+#include "obusim/pki.h"
 #include "obusim/random.h"
 
 namespace obu::test {
@@ -160,21 +161,70 @@ TEST(Admission, AcceptingUnknownIssuersExcusesOnlyAnAssumedCertificate) {
     }
 }
 
-TEST(Admission, AReplayMayPassOnlyIfTheFilterCannotKnowItsOriginal) {
-    const auto replay_passes = [](Outcome original, std::uint8_t verified_since) {
+TEST(Admission, ACopyMayPassOnlyIfItsOriginalDidNotHoweverSmallTheFilter) {
+    const auto copy_passes = [](Outcome original, Fault label) {
         Bench bench;
         bench.obu.replay_entries = 3;
-        const MessageId id = bench.arrive(1, {}, Bytes(20, 0xFF));
+        GroundTruth event;
+        event.is_event = true;
+        const MessageId id = bench.arrive(1, event, Bytes(20, 0xFF));
         original == Outcome::Verified ? bench.pass(id, 2) : bench.decide(id, 2, original);
-        for (std::uint8_t other = 0; other < verified_since; ++other) {
-            bench.pass(bench.arrive(3, {}, Bytes(20, other)), 4);
+        for (int other = 0; other < 3000; ++other) {
+            const std::string text = "beacon " + std::to_string(other);
+            bench.pass(bench.arrive(3 + other, {}, Bytes(text.begin(), text.end())), 3 + other);
         }
-        return may_pass(bench, Fault::Replay, Bytes(20, 0xFF));
+        return may_pass(bench, label, Bytes(20, 0xFF));
     };
-    EXPECT_FALSE(replay_passes(Outcome::Verified, 0));
-    EXPECT_FALSE(replay_passes(Outcome::Verified, 2));
-    EXPECT_TRUE(replay_passes(Outcome::Verified, 3));
-    EXPECT_TRUE(replay_passes(Outcome::QueueFull, 0));
+    EXPECT_FALSE(copy_passes(Outcome::Verified, Fault::Replay));
+    EXPECT_FALSE(copy_passes(Outcome::Verified, Fault::None));
+    EXPECT_TRUE(copy_passes(Outcome::QueueFull, Fault::Replay));
+}
+
+TEST_F(Books, ACopyIsKnownHoweverLongItWaits) {
+    pass(arrive(1, {}, message_made_at_zero()), 2);
+    const MessageId copy = arrive(3, faulty(Fault::Replay), message_made_at_zero());
+    for (int other = 0; other < 3000; ++other) {
+        const std::string text = "beacon " + std::to_string(other);
+        pass(arrive(5000 + other, {}, Bytes(text.begin(), text.end())), 5000 + other);
+    }
+    pass(copy, 9000);
+    EXPECT_TRUE(contains(breach(), "the replay of a verified message"));
+}
+
+TEST(Admission, AStaleCopyMustNotPass) {
+    Bench bench;
+    EXPECT_FALSE(may_pass(bench, Fault::Replay, message_made_at_zero()));
+}
+
+TEST_F(Books, AnAssumedCertificateDoesNotStandInForTheMessagesSignature) {
+    Verdict unchecked{arrive(1), ms(2), Outcome::Verified};
+    unchecked.assumed = true;
+    probes.verdict(unchecked);
+    deliver(unchecked.message, 3);
+    EXPECT_TRUE(contains(breach(), "no engine had accepted its signature"));
+}
+
+TEST(OwnSignatures, AWrongOneIsABreachUnderEveryBackend) {
+    for (const EcBackend* backend :
+         {&tag_backend(), &openssl_backend(), static_cast<const EcBackend*>(nullptr)}) {
+        for (const bool is_wrong : {false, true}) {
+            const EcBackend& signing = backend != nullptr ? *backend : openssl_backend();
+            Bench bench;
+            bench.obu.backend = backend;
+            bench.obu.keys =
+                CertificateAuthority(signing, CurveId::P256, 1).provision({1, {0, 1}, {36}}, 2, false);
+            const Bytes payload{1, 2, 3};
+            const Bytes sent = sign_message(signing, bench.obu.keys.pseudonyms[1],
+                                            {payload, {36, 0}, false, U256::of(7), is_wrong})
+                                   .bytes;
+            const MessageId id = bench.show(1, OwnMessage{});
+            bench.decide(id, 2, Outcome::Signed);
+            bench.probes.delivery({id, ms(3), Endpoint::Radio, false, sent});
+            const std::string error = error_of<SimulationError>([&] { bench.finish(4); });
+            EXPECT_EQ(error.empty(), !is_wrong) << error;
+            EXPECT_TRUE(contains(error, is_wrong ? "its signature is wrong" : ""));
+        }
+    }
 }
 
 TEST(Scoreboard, EveryMessageLeavesOnceAndInOrderOfTimeHoweverLongOthersStay) {

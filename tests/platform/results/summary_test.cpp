@@ -263,6 +263,7 @@ TEST_F(Figures, AMessageStuckPastItsDeadlineIsLate) {
 }
 
 TEST_F(Figures, OneGlasEngineHasTheAreaOfThePapersSignatureUnit) {
+    obu.nonces = NonceKind::Lfsr;
     engine->sheet.area = {{"Virtex-5 LUT/FF pairs", 24'637}};
     params.memories = {{"cache", 100}, {"slots", 23}};
     run_until(1);

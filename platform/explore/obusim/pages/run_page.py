@@ -28,11 +28,13 @@ from .plots import COLOURS, Plot, Values, axis, fitting_axis
 _MAX_SAMPLES = 2000
 _BLOCKS = {
     **{"noc_wide": "wide BusNoC", "noc_small": "small BusNoC", "dna": "DNA controller", "ipm": "IPM"},
-    **{"hash": "hash unit", "cipher": "cipher unit", "engine": "ECDSA unit"},
+    **{"hash": "hash unit", "cipher": "cipher unit", "engine": "ECDSA unit", "prng": "PRNG"},
 }
 _NOTES = {
     "cache_too_small": "The cache is too small: over 1% of the lookups missed a certificate that a larger "
     "one would have held.",
+    "replay_filter_too_small": "The replay filter is too small: it refused messages that may have been new. "
+    "Raise security.replay_entries.",
     "cold_start": "The cold start weighs on these figures. Set run.warmup_s to leave it out.",
 }
 
@@ -87,7 +89,7 @@ def _verdict(run: Run) -> tuple[str, str]:
 
 
 def _notes(run: Run) -> list[str]:
-    notes = [note for flag, note in _NOTES.items() if run.figures[f"findings.{flag}"]]
+    notes = [note for flag, note in _NOTES.items() if run.figures.get(f"findings.{flag}")]
     if (congested := congested_share(run.figures)) >= FULL_CHANNEL:
         notes.append(
             f"The channel is full: {quantity(LOSS, congested)} of the neighbours' frames never reach the "

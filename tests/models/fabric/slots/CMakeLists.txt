@@ -1,0 +1,1 @@
+obusim_tests(slots obusim_slots)
