@@ -15,7 +15,7 @@ struct AssemblerOptions {
     unsigned program_words = 4096;
     /// A FETCH or STORE at a constant address beyond it is an error.
     unsigned scratchpad_bytes = 256;
-    /// Where an INCLUDE is looked for if it is not beside the including file.
+    /// Where an INCLUDE is looked for if it is beside none of the files that lead to it.
     std::vector<EmbeddedFile> built_in;
     /// What the time and date built-ins show, in UTC. The fixed default keeps a simulation reproducible.
     std::time_t build_time = 0;

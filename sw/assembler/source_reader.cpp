@@ -40,7 +40,9 @@ std::optional<fs::path> find_on_disk(fs::path folder, const fs::path& name) {
         folder = entry_in_any_case(folder, component);
     }
     std::error_code error;
-    return fs::is_regular_file(folder, error) ? std::optional(folder) : std::nullopt;
+    // A link that leads nowhere is an error to report, not a reason to take a built-in file.
+    const bool is_broken_link = fs::is_symlink(folder, error) && !fs::exists(folder, error);
+    return fs::is_regular_file(folder, error) || is_broken_link ? std::optional(folder) : std::nullopt;
 }
 
 class SourceReader {
@@ -75,19 +77,44 @@ private:
         return std::nullopt;
     }
 
+    std::optional<fs::path> find_beside(std::uint32_t file, const std::string& name) const {
+        return files_[file].path.empty() ? std::nullopt
+                                         : find_on_disk(fs::path(files_[file].name).parent_path(), name);
+    }
+
+    bool is_open(std::uint32_t file) const {
+        return std::count(open_files_.begin(), open_files_.end(), file) != 0;
+    }
+
+    std::uint32_t open_on_disk(const fs::path& path) {
+        const auto id = identity(path);
+        const auto known = id.empty() ? std::nullopt : known_file("", id);
+        return known ? *known : add_file(path.string(), path, read_file(path));
+    }
+
+    /// The user's own version comes first, beside any file on the way here. One of those files themselves
+    /// merely has the same name.
+    std::uint32_t open_built_in(const EmbeddedFile& file) {
+        for (auto outer = open_files_.rbegin(); outer != open_files_.rend(); ++outer) {
+            if (const auto path = find_beside(*outer, std::string(file.name))) {
+                if (const auto own = open_on_disk(*path); !is_open(own)) {
+                    return own;
+                }
+            }
+        }
+        const auto known = known_file(file.name, "");
+        return known ? *known : add_file(file.name, {}, file.text);
+    }
+
     std::uint32_t open(std::uint32_t includer, const Token& operand) {
         std::string name(operand.inside().text);
         std::replace(name.begin(), name.end(), '\\', '/');
-        const bool on_disk = !files_[includer].path.empty();
-        const auto folder = fs::path(files_[includer].name).parent_path();
-        if (const auto path = on_disk ? find_on_disk(folder, name) : std::nullopt) {
-            const auto known = known_file(name, identity(*path));
-            return known ? *known : add_file(path->string(), *path, read_file(*path));
+        if (const auto path = find_beside(includer, name)) {
+            return open_on_disk(*path);
         }
         for (const auto& file : built_in_) {
             if (same_letters(file.name, name)) {
-                const auto known = known_file(file.name, "");
-                return known ? *known : add_file(file.name, {}, file.text);
+                return open_built_in(file);
             }
         }
         throw LineError(operand, fmt::format("cannot find {} beside this file or among the built-in files",
@@ -106,7 +133,7 @@ private:
                             fmt::format("INCLUDE nests deeper than the limit of {}", kMaxIncludeDepth));
         }
         const auto file = open(line.place.line.file, operand);
-        if (std::count(open_files_.begin(), open_files_.end(), file) != 0) {
+        if (is_open(file)) {
             throw LineError(operand, fmt::format("{} includes itself", operand.quoted()));
         }
         source_.complete = was_complete;
