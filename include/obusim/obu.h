@@ -36,8 +36,12 @@ public:
     bool is_idle() const;
     /// With ObuParams::monitor_links, throws SimulationError if a transaction has begun and not ended.
     void expect_links_finished() const;
-    /// If messages wait and the firmware has long done nothing about them: a warning with line and time.
+    /// If the firmware is to blame for messages that wait: a warning with source line, time, cause and slots.
     std::optional<std::string> stall() const;
+    /// Messages wait, and none of them will get a verdict unless something new arrives.
+    bool is_stuck() const;
+    /// The firmware has long been waiting, and nothing is under way that could wake it.
+    bool is_dormant() const;
     /// Whether the firmware has ended a test as passed. The kernel is then paused; a failure is a fault.
     bool test_passed() const;
     /// At the end of a run: gives out a console line that has no end.

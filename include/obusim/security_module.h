@@ -38,6 +38,8 @@ public:
     bool is_idle() const;
     void expect_links_finished() const;
     std::optional<std::string> stall() const;
+    bool is_stuck() const;
+    bool is_dormant() const;
     bool test_passed() const;
     /// At the end of a run: gives out a console line that has no end.
     void flush_console();

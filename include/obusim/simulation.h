@@ -68,6 +68,9 @@ public:
     /// Simulates, and publishes the result files. After a SimulationError or an InputError the folder is as
     /// it was before.
     SimulationResult run(const std::function<void(const Progress&)>& watcher = {});
+    /// After a SimulationError from run(): takes the before_commit() steps, and publishes the traces that
+    /// the config asked for, with `failure` beside them. Returns their folder, if there are any.
+    std::optional<std::filesystem::path> keep_traces(std::string_view failure);
 
 private:
     struct Parts;

@@ -11,9 +11,14 @@ namespace obu {
 /// The controller's ports are one-byte transactions at addresses 00 to FF; OUTPUTK's sixteen follow.
 inline constexpr std::uint64_t kConstantPortBase = 0x100;
 
+/// Of an instruction.
+using CodeAddress = std::uint32_t;
+
 /// An ignorable extension by which a port tells the controller more than its value. The controller clears
 /// it before each access.
 struct PortAccess : tlm::tlm_extension<PortAccess> {
+    /// Set by the controller, so that observers can name the line that made the access.
+    CodeAddress origin = 0;
     /// The access changed nothing, and would do the same until the kernel's next event. A loop of such
     /// accesses can be skipped.
     bool is_steady = false;

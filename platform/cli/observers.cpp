@@ -1,5 +1,6 @@
 #include "platform/cli/observers.h"
 
+#include "obusim/errors.h"
 #include "obusim/obu.h"
 #include "platform/config/settings.h"
 #include "sw/debugger/firmware_reports.h"
@@ -15,6 +16,17 @@ void attach_firmware_reports(Simulation& simulation, const Config& config,
             warn(warning);
         }
     });
+}
+
+void keep_traces(Simulation& simulation, std::string_view failure,
+                 const std::function<void(std::string_view)>& warn) {
+    try {
+        if (const auto folder = simulation.keep_traces(failure)) {
+            warn("the run has failed; its traces are in " + folder->string());
+        }
+    } catch (const InputError& error) {
+        warn(error.what());
+    }
 }
 
 }  // namespace obu

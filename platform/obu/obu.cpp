@@ -94,6 +94,14 @@ std::optional<std::string> Obu::stall() const {
     return parts_->security.stall();
 }
 
+bool Obu::is_stuck() const {
+    return parts_->security.is_stuck();
+}
+
+bool Obu::is_dormant() const {
+    return parts_->security.is_dormant();
+}
+
 void Obu::flush_console() {
     parts_->security.flush_console();
 }

@@ -1,7 +1,5 @@
 #include "obusim/security_module.h"
 
-#include <fmt/core.h>
-
 #include "models/fabric/busnoc/busnoc.h"
 #include "models/fabric/busnoc/protocol_monitor.h"
 #include "models/fabric/register_set/register_set.h"
@@ -13,14 +11,11 @@
 #include "models/units/key_container/key_container.h"
 #include "models/units/prng/prng.h"
 #include "models/units/signature/signature_unit.h"
+#include "platform/obu/firmware_watch.h"
 #include "platform/obu/inventory.h"
 
 namespace obu {
 namespace {
-
-// Firmware that leaves every waiting message alone for both of these is taken to have stalled.
-constexpr SimTime kStallTime = std::chrono::milliseconds(100);
-constexpr Cycles kStallCycles = 1'000'000;
 
 BusParams local_bus(const ObuParams& params) {
     return {params.module_clock_mhz, params.dna_width_bits, kOffsetMask, Arbitration::Priority, 0};
@@ -98,6 +93,7 @@ struct SecurityModule::Parts {
           prng("prng", {params.module_clock_mhz, params.nonces, params.seed}),
           registers("registers", register_params(params), slots, events, checker, dna),
           controller("controller", params.controller),
+          watch(controller, registers, events, slots, dna.engines()),
           links(params.monitor_links) {
         for (const auto& unit : engine_units(params)) {
             engines.push_back(std::make_unique<SignatureUnit>(sc_core::sc_gen_unique_name("engine"), unit));
@@ -160,6 +156,7 @@ struct SecurityModule::Parts {
     std::vector<std::unique_ptr<SignatureUnit>> engines;
     RegisterSet registers;
     Controller controller;
+    FirmwareWatch watch;
     Links links;
 };
 
@@ -197,17 +194,15 @@ void SecurityModule::expect_links_finished() const {
 }
 
 std::optional<std::string> SecurityModule::stall() const {
-    const auto since = parts_->slots.neglected_since();
-    const auto patience =
-        std::max(kStallTime, Clock(parts_->controller.params().clock_mhz).time(kStallCycles));
-    if (!since || now() - *since < patience) {
-        return std::nullopt;
-    }
-    const auto waiting = parts_->slots.open_count();
-    return fmt::format(
-        "{}: the OBU stalled at {:.3f} ms: {} {} by now, and the firmware sets no unit to work",
-        parts_->controller.location(), to_milliseconds(*since), waiting,
-        waiting == 1 ? "message waits" : "messages wait");
+    return parts_->watch.stall();
+}
+
+bool SecurityModule::is_stuck() const {
+    return parts_->watch.is_stuck();
+}
+
+bool SecurityModule::is_dormant() const {
+    return parts_->watch.is_dormant();
 }
 
 void SecurityModule::flush_console() {

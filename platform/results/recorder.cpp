@@ -113,6 +113,14 @@ public:
         return results;
     }
 
+    void finish_traces(SimTime end) {
+        release(end);
+        scoreboard_.close(end, false, true);
+        for (const auto& tracer : tracers_) {
+            tracer->finish(end);
+        }
+    }
+
 private:
     struct CacheEventOfMessage {
         CacheEvent event;
@@ -295,6 +303,10 @@ void Recorder::connect(ObuProbes& probes) {
 
 MessageId Recorder::observe(const Stimulus& stimulus) {
     return parts_->observe(stimulus);
+}
+
+void Recorder::finish_traces(SimTime end) {
+    parts_->finish_traces(end);
 }
 
 RunResults Recorder::finish(const RunEnd& end) {

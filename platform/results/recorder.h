@@ -57,6 +57,8 @@ public:
 
     /// Closes the books and completes the files, which the caller then commits. Throws as observe() does.
     RunResults finish(const RunEnd& end);
+    /// For a run that has failed: completes the traces alone, and checks nothing.
+    void finish_traces(SimTime end);
 
 private:
     class Parts;

@@ -2,39 +2,41 @@
 
 #include <fmt/core.h>
 
+#include "models/fabric/register_set/register_map.h"
 #include "models/processors/picoblaze/controller.h"
 #include "models/tlm/clock.h"
+#include "obusim/errors.h"
 
 namespace obu {
 namespace {
 
 /// How often a draining OBU is looked at, and so the most by which such a run outlasts its last message.
 constexpr SimTime kDrainStep = std::chrono::microseconds(100);
-/// Far more than all the slots together need.
-constexpr std::uint64_t kFruitlessJobs = 100'000;
+/// How long a firmware test may keep working once the traffic is done.
+constexpr Cycles kTestCycles = 250'000'000;
 
 }  // namespace
 
 Feeder::Feeder(const sc_core::sc_module_name& name, Source& source, Recorder& recorder, Obu& obu, bool drains)
-    : sc_module(name), source_(source), recorder_(recorder), obu_(obu), drains_(drains) {
+    : sc_module(name),
+      source_(source),
+      recorder_(recorder),
+      obu_(obu),
+      drains_(drains),
+      test_end_(obu.controller().find_write(static_cast<std::uint8_t>(Reg::TestEnd), kTestPassed)) {
     SC_METHOD(wake);
-    if (drains) {
-        obu.probes().verdict.connect([this](const Verdict&) { jobs_since_verdict_ = 0; });
-        obu.probes().activity.connect([this](const Activity& activity) {
-            const Block block = activity.block;
-            const bool is_job = block == Block::Cache || block == Block::Hash || block == Block::Engine ||
-                                block == Block::SigningEngine || block == Block::Cipher;
-            jobs_since_verdict_ += is_job && has_source_ended_ ? 1 : 0;
-        });
-    }
 }
 
-std::optional<std::string> Feeder::stall() const {
-    if (jobs_since_verdict_ < kFruitlessJobs) {
-        return obu_.stall();
+void Feeder::expect_test_ended() const {
+    if (!test_end_ || obu_.test_passed()) {
+        return;
     }
-    return fmt::format("{}: the OBU stalled: by {:.3f} ms the firmware had ordered {} jobs without a verdict",
-                       obu_.controller().location(), to_milliseconds(now()), kFruitlessJobs);
+    const Controller& controller = obu_.controller();
+    throw SimulationError(fmt::format(
+        "{}: the firmware's test has not ended at {:.3f} ms: it is still here, and has not written the "
+        "TEST_PASSED of {}{}",
+        controller.location(), to_milliseconds(now()), controller.location_of(*test_end_),
+        obu_.is_dormant() ? "" : " (if it needs more time, set a longer run.duration_s)"));
 }
 
 void Feeder::rethrow() const {
@@ -89,7 +91,13 @@ void Feeder::deliver(const Stimulus& stimulus) {
 }
 
 void Feeder::drain() {
-    has_drained_ = obu_.is_idle() || stall();
+    has_drained_ = obu_.is_idle() || obu_.is_stuck();
+    if (has_drained_ && test_end_) {
+        if (!test_deadline_) {
+            test_deadline_ = now() + Clock(obu_.controller().params().clock_mhz).time(kTestCycles);
+        }
+        has_drained_ = obu_.is_dormant() || now() >= *test_deadline_;
+    }
     if (has_drained_) {
         sc_core::sc_pause();
     }

@@ -14,12 +14,13 @@ namespace obu {
 class Feeder : public sc_core::sc_module {
 public:
     SC_HAS_PROCESS(Feeder);
-    /// With `drains`, it pauses the kernel once the source has ended and the OBU is idle or stalled.
+    /// With `drains`, it pauses the kernel once the source has ended and the OBU is idle or stuck. A
+    /// firmware test then still gets time to end.
     Feeder(const sc_core::sc_module_name& name, Source& source, Recorder& recorder, Obu& obu, bool drains);
 
     bool has_drained() const { return has_drained_; }
-    /// The OBU's own warning, or one of firmware that keeps the units busy and would never drain.
-    std::optional<std::string> stall() const;
+    /// Throws SimulationError if the firmware is a test, and has not passed.
+    void expect_test_ended() const;
     /// Throws what the source or the recorder threw. The kernel would have lost its type.
     void rethrow() const;
 
@@ -36,7 +37,9 @@ private:
     std::optional<Stimulus> next_;
     bool has_source_ended_ = false;
     bool has_drained_ = false;
-    std::uint64_t jobs_since_verdict_ = 0;
+    /// The address of an instruction that can write TEST_PASSED, which makes the firmware a test.
+    std::optional<std::uint32_t> test_end_;
+    std::optional<SimTime> test_deadline_;
     std::exception_ptr error_;
 };
 

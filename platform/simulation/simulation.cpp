@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <chrono>
 
+#include "models/processors/picoblaze/controller.h"
 #include "models/tlm/run_until.h"
 #include "obusim/errors.h"
 #include "platform/config/settings.h"
@@ -69,7 +70,11 @@ struct Simulation::Parts {
 
     SimulationResult finish() {
         obu.flush_console();
-        const auto stall = feeder.stall();
+        if (!is_interrupted) {
+            feeder.expect_test_ended();
+        }
+        // A test need not give every message a verdict.
+        const auto stall = obu.test_passed() ? std::nullopt : obu.stall();
         RunEnd end;
         end.time = now();
         end.config = values;
@@ -151,13 +156,35 @@ void Simulation::interrupt() {
 }
 
 SimulationResult Simulation::run(const std::function<void(const Progress&)>& watcher) {
-    while (!parts_->has_ended()) {
-        parts_->run_piece();
-        if (watcher && !parts_->has_ended()) {
-            watcher(parts_->progress());
+    try {
+        while (!parts_->has_ended()) {
+            parts_->run_piece();
+            if (watcher && !parts_->has_ended()) {
+                watcher(parts_->progress());
+            }
         }
+        return parts_->finish();
+    } catch (const SimulationError& error) {
+        // A missed expectation, say, is often only the effect.
+        if (const auto stall = parts_->obu.stall()) {
+            throw SimulationError(fmt::format("{}; before that, {}", error.what(), *stall));
+        }
+        throw;
     }
-    return parts_->finish();
+}
+
+std::optional<std::filesystem::path> Simulation::keep_traces(std::string_view failure) {
+    if (!parts_->folder) {
+        return std::nullopt;
+    }
+    // The controller may have been ahead of the kernel when it failed.
+    const SimTime end = std::max(now(), parts_->obu.controller().local_time());
+    parts_->recorder.finish_traces(end);
+    for (const auto& step : parts_->last_steps) {
+        step(end);
+    }
+    return parts_->folder->commit_failure(
+        {"trace.vcd", "trace.json", "instructions.csv", "ports.csv", "profile.txt", "profile.csv"}, failure);
 }
 
 }  // namespace obu

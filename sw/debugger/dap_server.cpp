@@ -112,6 +112,12 @@ public:
         }
     }
 
+    void stall(const std::string& message) {
+        if (!has_quit()) {
+            debugger_->stall(message);
+        }
+    }
+
     bool fail(const std::string& message) {
         if (has_quit() && !debugger_->has_faulted()) {
             return false;
@@ -359,6 +365,10 @@ void DapServer::serve_while_running() {
 
 void DapServer::print(std::string_view category, std::string_view text) {
     session_->print(category, text);
+}
+
+void DapServer::stall(const std::string& message) {
+    session_->stall(message);
 }
 
 bool DapServer::fail(const std::string& message) {

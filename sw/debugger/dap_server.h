@@ -33,6 +33,8 @@ public:
     /// To be called between pieces of the simulation. Throws SimulationError to end a run that the client has
     /// left, as a halt inside the simulation does.
     void serve_while_running();
+    /// As Debugger::stall().
+    void stall(const std::string& message);
     /// `category` is the protocol's: "console", "stdout" or "stderr".
     void print(std::string_view category, std::string_view text);
     /// For a run that a SimulationError has ended: lets the client look at the failure. False if it was none,

@@ -224,6 +224,12 @@ void Debugger::fault(const std::string& message) {
     }
 }
 
+void Debugger::stall(const std::string& message) {
+    if (!is_detached_ && !has_faulted_ && !std::exchange(has_stalled_, true)) {
+        halt({Halt::Reason::Fault, {message}});
+    }
+}
+
 void Debugger::halt(const Halt& halt) {
     resume(Motion::Continue);
     frontend_.halted(halt);

@@ -65,6 +65,8 @@ public:
     void pause();
     /// Halts for a last look at a run that has failed, unless it is detached or has done so already.
     void fault(const std::string& message) override;
+    /// Halts as at a fault, the first time only. The run can go on afterwards.
+    void stall(const std::string& message);
     bool is_detached() const { return is_detached_; }
     bool has_faulted() const { return has_faulted_; }
 
@@ -111,6 +113,7 @@ private:
     bool stops_at_entry_ = true;
     bool is_detached_ = false;
     bool has_faulted_ = false;
+    bool has_stalled_ = false;
     Motion motion_ = Motion::Continue;
     std::uint64_t motions_left_ = 0;
     bool has_moved_ = false;

@@ -12,17 +12,17 @@ constexpr std::size_t kMaxUnsortedSteps = std::size_t{1} << 22;
 
 FirmwareProfile::FirmwareProfile(Controller& controller)
     : controller_(controller), words_(kAddressSpaceWords) {
-    enter(0, false);
+    enter(0, false, 1);
     controller.instructions.connect([this](const InstructionStart& next) {
         if (unsorted_.size() >= kMaxUnsortedSteps) {
-            sort_pass(PassKind::Work);
+            sort_pass({Pass::Kind::Work});
         }
         const CoreState& state = next.state;
         unsorted_.push_back(
             {state.pc, state.depth, next.instruction.is_taken(state.zero, state.carry), false});
     });
     controller.interrupt_events.connect([this](const InterruptEvent& event) { note(event); });
-    controller.passes.connect([this](PassKind kind) { sort_pass(kind); });
+    controller.passes.connect([this](const Pass& pass) { sort_pass(pass); });
 }
 
 void FirmwareProfile::note(const InterruptEvent& event) {
@@ -48,44 +48,47 @@ void FirmwareProfile::note(const InterruptEvent& event) {
     rise_.reset();
 }
 
-void FirmwareProfile::sort_pass(PassKind kind) {
+void FirmwareProfile::sort_pass(const Pass& pass) {
     for (const Step& step : unsorted_) {
         deepest_stack_ = std::max<unsigned>(deepest_stack_, step.depth);
-        if (kind == PassKind::Work) {
-            count(step);
-        } else if (!step.is_entry) {
+        if (pass.kind != Pass::Kind::Idle) {
+            count(step, pass.times);
+            storm_entries_ += step.is_entry && pass.kind == Pass::Kind::Storm ? pass.times : 0;
+        } else {
             (step.is_taken ? words_[step.address].idled_taken : words_[step.address].idled_untaken) = true;
         }
     }
     unsorted_.clear();
 }
 
-void FirmwareProfile::count(const Step& step) {
+void FirmwareProfile::count(const Step& step, std::uint64_t times) {
     const std::size_t frame_count = step.depth + 1U;
     while (frames_.size() < frame_count) {
-        enter(step.address, false);
+        enter(step.address, false, times);
     }
     frames_.resize(frame_count);
     if (step.is_entry) {
-        enter(controller_.params().interrupt_vector, true);
+        enter(controller_.params().interrupt_vector, true, times);
+        entries_ += times;
     } else {
-        ++words_[step.address].executions;
-        words_[step.address].taken += step.is_taken ? 1 : 0;
+        words_[step.address].executions += times;
+        words_[step.address].taken += step.is_taken ? times : 0;
     }
 
-    cycles_ += kClocksPerSlot;
-    frames_.back().routine->self += kClocksPerSlot;
+    const Cycles cycles = times * kClocksPerSlot;
+    cycles_ += cycles;
+    frames_.back().routine->self += cycles;
     for (auto frame = frames_.rbegin(); frame != frames_.rend(); ++frame) {
-        frame->routine->total += frame->is_recursive ? 0 : kClocksPerSlot;
+        frame->routine->total += frame->is_recursive ? 0 : cycles;
         if (frame->is_interrupt) {
             break;
         }
     }
 }
 
-void FirmwareProfile::enter(std::uint16_t entry, bool is_interrupt) {
+void FirmwareProfile::enter(std::uint16_t entry, bool is_interrupt, std::uint64_t times) {
     Routine* const routine = &routines_[entry];
-    ++routine->calls;
+    routine->calls += times;
     const auto outer = std::find_if(frames_.rbegin(), frames_.rend(), [routine](const Frame& frame) {
         return frame.routine == routine || frame.is_interrupt;
     });

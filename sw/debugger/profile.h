@@ -48,13 +48,16 @@ public:
     FirmwareProfile& operator=(const FirmwareProfile&) = delete;
 
     /// Counts what ran last, too. Call it before reading the figures.
-    void finish() { sort_pass(PassKind::Work); }
+    void finish() { sort_pass({Pass::Kind::Work}); }
 
     const std::vector<Word>& words() const { return words_; }
     /// By entry address. The code that starts at reset is the routine at 0.
     const std::map<std::uint16_t, Routine>& routines() const { return routines_; }
     Cycles cycles() const { return cycles_; }
     const Latency& latency() const { return latency_; }
+    std::uint64_t interrupt_entries() const { return entries_; }
+    /// Those after which all was as before, so that the next followed at once.
+    std::uint64_t storm_entries() const { return storm_entries_; }
     unsigned deepest_stack() const { return deepest_stack_; }
 
 private:
@@ -73,9 +76,9 @@ private:
     };
 
     void note(const InterruptEvent& event);
-    void sort_pass(PassKind kind);
-    void count(const Step& step);
-    void enter(std::uint16_t entry, bool is_interrupt);
+    void sort_pass(const Pass& pass);
+    void count(const Step& step, std::uint64_t times);
+    void enter(std::uint16_t entry, bool is_interrupt, std::uint64_t times);
 
     const Controller& controller_;
     std::vector<Step> unsorted_;
@@ -83,6 +86,8 @@ private:
     std::vector<Word> words_;
     std::map<std::uint16_t, Routine> routines_;
     Cycles cycles_ = 0;
+    std::uint64_t entries_ = 0;
+    std::uint64_t storm_entries_ = 0;
     unsigned deepest_stack_ = 0;
     std::optional<SimTime> rise_;
     std::uint16_t rise_address_ = 0;

@@ -43,6 +43,16 @@ std::string latency_text(const FirmwareProfile::Latency& latency, const SourceMa
         source.location(latency.worst_address), cycles(latency.sum) / latency.count, latency.count);
 }
 
+std::string entries_text(const FirmwareProfile& profile) {
+    std::string text = std::to_string(profile.interrupt_entries());
+    if (profile.storm_entries() > 0) {
+        text +=
+            fmt::format(", of them {} in an interrupt storm: the handler took no event and changed nothing",
+                        profile.storm_entries());
+    }
+    return text;
+}
+
 std::string routine_table(const FirmwareProfile& profile, const SourceMap& source) {
     Ranking rows;
     for (const auto& [entry, routine] : profile.routines()) {
@@ -156,9 +166,10 @@ std::string profile_text(const FirmwareProfile& profile, const SourceMap& source
                "Firmware           {} at {:g} MHz\n"
                "At work            {} cycles, {:.4f}% of {:g} s\n"
                "Deepest stack      {} of {} entries\n"
+               "Interrupts taken   {}\n"
                "Interrupt latency  {}\n",
                source.program().name, clock_mhz, profile.cycles(), 100.0 * profile.cycles() / run_cycles,
-               to_seconds(duration), profile.deepest_stack(), kStackEntries,
+               to_seconds(duration), profile.deepest_stack(), kStackEntries, entries_text(profile),
                latency_text(profile.latency(), source, clock_mhz)) +
            routine_table(profile, source) + label_and_line_tables(profile, source);
 }

@@ -219,6 +219,16 @@ def test_a_fault_is_an_exception_and_fails_the_run(obusim, start):
     assert editor.leave() == 1
 
 
+def test_a_stall_is_an_exception_after_which_the_run_goes_on(obusim, start):
+    editor = start(*RUN)
+    editor.ask("launch", program=str(obusim.write("deaf.psm", "LOAD s0, 01\nrest: JUMP rest\n")))
+    assert editor.stop_after("configurationDone") == ("exception", [2])
+    assert "interrupts have never been enabled" in editor.ask("exceptionInfo", threadId=1)["description"]
+    editor.ask("continue", threadId=1)
+    assert editor.event("Exited").exitCode == 0
+    assert editor.leave() == 0
+
+
 def test_a_failed_launch_gives_the_assemblers_message(obusim, start):
     program = str(obusim.write("typo.psm", b"LAOD s0, 01 ; d\xe9but\n"))
     assert "typo.psm:1:1" in start().refusal("launch", program=program)

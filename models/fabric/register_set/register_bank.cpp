@@ -87,6 +87,26 @@ void RegisterBank::set_constant(Reg reg, std::uint64_t value) {
     on_read(reg, [value](const Access&) { return value; });
 }
 
+void RegisterBank::observe_reads(Reg reg, Observer observer) {
+    Reader& hook = ports_[static_cast<std::size_t>(reg)].read;
+    hook = [read = std::move(hook), observer = std::move(observer)](const Access& access) {
+        const std::uint64_t value = read(access);
+        if (!access.is_debug) {
+            observer(static_cast<std::uint8_t>(value), access.time);
+        }
+        return value;
+    };
+}
+
+void RegisterBank::observe_writes(Reg reg, Observer observer) {
+    Writer& hook = ports_[static_cast<std::size_t>(reg)].write;
+    hook = [write = std::move(hook), observer = std::move(observer)](const Access& access,
+                                                                     std::uint8_t value) {
+        write(access, value);
+        observer(value, access.time);
+    };
+}
+
 void RegisterBank::end_of_elaboration() {
     for (const auto& spec : register_map()) {
         const auto& port = ports_[spec.port];
@@ -104,6 +124,7 @@ inline bool RegisterBank::read(std::uint8_t number, std::uint8_t& value, SimTime
         return refuse(port.spec, number, true, effects);
     }
     effects.is_steady = effects.is_silent = true;
+    present_ = is_debug ? std::nullopt : std::optional(Touch{effects.origin, static_cast<Reg>(number)});
     try {
         value = static_cast<std::uint8_t>(port.read({time, port.byte, is_debug, effects}) >> (8 * port.byte));
         return true;
@@ -121,6 +142,7 @@ bool RegisterBank::write_port(std::uint8_t number, std::uint8_t value, SimTime t
     if (!port.write) {
         return refuse(port.spec, number, false, effects);
     }
+    present_ = {effects.origin, static_cast<Reg>(number)};
     try {
         port.write({time, port.byte, false, effects}, value);
         return true;

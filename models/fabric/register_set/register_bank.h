@@ -17,6 +17,19 @@ class RegisterBank : public sc_core::sc_module, public tlm::tlm_fw_transport_if<
 public:
     tlm::tlm_target_socket<> socket{"socket"};
 
+    /// Gets the byte and the time of each access that has succeeded, debug transport aside.
+    using Observer = std::function<void(std::uint8_t, SimTime)>;
+    // For a register of one byte.
+    void observe_reads(Reg reg, Observer observer);
+    void observe_writes(Reg reg, Observer observer);
+    /// The instruction that is making an access.
+    CodeAddress origin() const { return present_->origin; }
+
+    struct Touch {
+        CodeAddress origin;
+        Reg reg;
+    };
+
 protected:
     /// A hook may throw FirmwareFault.
     struct Access {
@@ -40,6 +53,8 @@ protected:
     /// For a value that moves with time: reading byte 0 latches the others.
     void on_latching_read(Reg reg, const Reader& reader);
     void set_constant(Reg reg, std::uint64_t value);
+    /// The access that is under way; nothing if it is debug transport.
+    const std::optional<Touch>& present_access() const { return present_; }
 
 private:
     struct Decoded {
@@ -67,6 +82,7 @@ private:
 
     std::array<Decoded, 256> ports_;
     std::array<std::uint64_t, 256> latches_{};
+    std::optional<Touch> present_;
     /// For an initiator that brings no extension.
     PortAccess unheard_;
 };

@@ -67,6 +67,9 @@ enum class Reg : std::uint8_t {
 /// Rises when registers are added. None is ever moved or removed.
 inline constexpr std::uint8_t kMapVersion = 1;
 
+/// The value of TEST_END that passes a test.
+inline constexpr std::uint8_t kTestPassed = 0x00;
+
 namespace option {
 inline constexpr std::uint8_t kKeepNewest = 0x01;
 inline constexpr std::uint8_t kAcceptUnknownIssuer = 0x02;

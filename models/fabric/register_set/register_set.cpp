@@ -53,15 +53,18 @@ RegisterSet::RegisterSet(const sc_core::sc_module_name& name, const Params& para
     dont_initialize();
 }
 
-Slot& RegisterSet::slot() const {
+Slot& RegisterSet::slot() {
     auto* selected = slots_.open_slot(slot_select_);
     if (selected == nullptr) {
         refuse_slot(slot_select_);
     }
+    if (present_access()) {
+        touches_[slot_select_] = present_access();
+    }
     return *selected;
 }
 
-const Slot& RegisterSet::slot_after(std::uint8_t work) const {
+const Slot& RegisterSet::slot_after(std::uint8_t work) {
     const auto& selected = slot();
     if (!selected.results.lookup || (selected.busy & work) != 0) {
         throw FirmwareFault(fmt::format("too early: the {} of slot {} has not ended",
@@ -224,7 +227,7 @@ void RegisterSet::hook_simulation_ports() {
     });
     on_write(Reg::TestEnd, [this](const Access& access, std::uint8_t value) {
         flush_console();
-        if (value != 0) {
+        if (value != kTestPassed) {
             throw FirmwareFault("ends the firmware's test as failed");
         }
         test_end_.notify(to_sc_time(access.time - now()));

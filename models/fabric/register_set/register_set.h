@@ -28,6 +28,16 @@ public:
     /// Gives out a console line that has no end yet.
     void flush_console();
 
+    // For observers.
+    const EventFifo::Event& last_event() const { return event_; }
+    std::uint8_t selected_slot() const { return slot_select_; }
+    std::uint8_t selected_engine() const { return engine_select_; }
+    std::uint8_t owner_of(unsigned engine) const { return engine_owners_[engine]; }
+    SimTime timer_period() const { return tick_interval_; }
+    /// Firmware's last access to the slot through its window, or by a command.
+    const std::optional<Touch>& last_touch(std::uint8_t slot) const { return touches_[slot]; }
+    void forget_touches(std::uint8_t slot) { touches_[slot].reset(); }
+
 private:
     SC_HAS_PROCESS(RegisterSet);
 
@@ -42,9 +52,9 @@ private:
     template <typename Cell>
     void hook_cell(Reg reg, Cell cell);
 
-    Slot& slot() const;
+    Slot& slot();
     /// The selected slot, which must have been looked up and have none of `work` under way.
-    const Slot& slot_after(std::uint8_t work) const;
+    const Slot& slot_after(std::uint8_t work);
     unsigned engine() const;
     void tick();
     void write_console(char character, SimTime time);
@@ -60,6 +70,7 @@ private:
     std::uint8_t engine_select_ = 0;
     std::vector<std::uint8_t> engine_owners_;
     std::size_t shared_engines_;
+    std::array<std::optional<Touch>, kMaxSlots> touches_{};
     std::array<std::uint8_t, 2> timer_period_{};
     SimTime tick_interval_{};
     sc_core::sc_event tick_;

@@ -21,6 +21,7 @@ void EventFifo::post(const Event& event) {
         throw SimulationError("the event FIFO overflowed at " + sc_core::sc_time_stamp().to_string() +
                               "; firmware must read EVENT_UNIT for every arrival and completion");
     }
+    posts(event);
     events_.push_back(event);
     for (auto place = events_.end() - 1; place != events_.begin() && comes_before(*place, place[-1]);
          --place) {

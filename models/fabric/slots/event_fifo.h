@@ -6,6 +6,7 @@
 #include "models/fabric/slots/codes.h"
 #include "models/fabric/slots/interrupt_line.h"
 #include "models/tlm/clock.h"
+#include "obusim/probe.h"
 
 namespace obu {
 
@@ -18,9 +19,15 @@ public:
         std::uint8_t slot = kNoSlot;
         UnitStatus status = UnitStatus::Ok;
         SimTime time = now();
+
+        bool is_completion() const {
+            return unit == Unit::Cache || unit == Unit::Hash || unit == Unit::Cipher || unit >= Unit::Engine;
+        }
     };
 
     InterruptLine interrupt{"interrupt"};
+    /// Just before each event enters.
+    Probe<Event> posts;
 
     explicit EventFifo(const sc_core::sc_module_name& name) : sc_module(name) {}
 
@@ -31,6 +38,7 @@ public:
     Event pop();
     Unit next_unit() const { return events_.empty() ? Unit::None : events_.front().unit; }
     std::size_t size() const { return events_.size(); }
+    const std::deque<Event>& unread() const { return events_; }
 
 private:
     std::deque<Event> events_;

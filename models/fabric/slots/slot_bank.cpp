@@ -39,9 +39,7 @@ Slot* SlotBank::admit(MessageId id, bool is_own, SimTime time) {
     if (slot.is_waiting) {
         levels({time, ++waiting_});
     }
-    if (open_++ == 0) {
-        last_progress_ = time;
-    }
+    ++open_;
     return &slot;
 }
 
@@ -77,7 +75,7 @@ void SlotBank::begin_work(Slot& slot, std::uint8_t work, Stage stage, SimTime ti
 void SlotBank::end_work(Slot& slot, std::uint8_t work, SimTime time) {
     charge_time(slot, time);
     slot.busy &= static_cast<std::uint8_t>(~work);
-    last_completion_ = last_progress_ = time;
+    last_completion_ = time;
     if (work == busy::kEngine) {
         slot.books.engine_held = time - *slot.first_engine_job;
     }
@@ -101,12 +99,6 @@ void SlotBank::decide(Slot& slot, Outcome outcome, SimTime time) {
 
 void SlotBank::release(Slot& slot) {
     free_[slot.is_own ? 1 : 0].push_back(slot.number);
-}
-
-std::optional<SimTime> SlotBank::neglected_since() const {
-    const bool is_served =
-        std::any_of(slots_.begin(), slots_.end(), [](const Slot& slot) { return slot.busy != 0; });
-    return open_ == 0 || is_served ? std::nullopt : std::optional(last_progress_);
 }
 
 }  // namespace obu

@@ -39,8 +39,6 @@ public:
 
     std::size_t size() const { return slots_.size(); }
     std::size_t occupied() const { return slots_.size() - free_[0].size() - free_[1].size(); }
-    /// If slots are open and no unit works on any: since when nothing has moved but drops.
-    std::optional<SimTime> neglected_since() const;
     std::size_t open_count() const { return open_; }
 
 private:
@@ -53,7 +51,6 @@ private:
     std::size_t open_ = 0;
     unsigned waiting_ = 0;
     SimTime last_completion_{};
-    SimTime last_progress_{};
 };
 
 }  // namespace obu

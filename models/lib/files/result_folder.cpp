@@ -270,6 +270,32 @@ void ResultFolder::check() const {
     }
 }
 
+std::optional<fs::path> ResultFolder::commit_failure(const std::vector<std::string>& names,
+                                                     std::string_view failure) {
+    State& state = *state_;
+    std::vector<std::string> kept;
+    for (const std::string& name : names) {
+        if (const auto stream = state.streams.find(name); stream != state.streams.end()) {
+            stream->second.close();
+            kept.push_back(name);
+        }
+    }
+    if (kept.empty()) {
+        return std::nullopt;
+    }
+    std::error_code error;
+    ResultFolder target(fs::exists(state.folder / kSummary, error) ? state.folder / "failed" : state.folder);
+    for (const std::string& name : kept) {
+        fs::rename(state.drafts / name, target.draft_path(name), error);
+        if (error) {
+            throw write_error(target.path() / name, error.message());
+        }
+    }
+    target.add("failure.txt", fmt::format("{}\n", failure));
+    target.commit();
+    return target.path();
+}
+
 void ResultFolder::commit() {
     State& state = *state_;
     for (auto& stream : state.streams) {

@@ -2,8 +2,10 @@
 
 #include <filesystem>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace obu {
 
@@ -38,6 +40,11 @@ public:
     /// Throws if a write has failed.
     void check() const;
     void commit();
+    /// In place of commit(), for a run that has failed: publishes those of `names` that were opened, if any,
+    /// and `failure` as failure.txt. The results of a finished run stay, and the files then go into the
+    /// subfolder "failed". Returns where they are.
+    std::optional<std::filesystem::path> commit_failure(const std::vector<std::string>& names,
+                                                        std::string_view failure);
 
 private:
     struct State;

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "models/processors/picoblaze/location.h"
+#include "models/processors/picoblaze/port_writes.h"
 #include "obusim/errors.h"
 
 namespace obu {
@@ -49,8 +50,12 @@ void Controller::start_of_simulation() {
     are_ports_observed_ = port_events.connected();
 }
 
-std::string Controller::location() const {
-    return location_of(params_.program, core_.last_address());
+std::string Controller::location_of(CodeAddress address) const {
+    return obu::location_of(params_.program, address);
+}
+
+std::optional<CodeAddress> Controller::find_write(std::uint8_t port, std::uint8_t value) const {
+    return obu::find_write(params_.program, port, value);
 }
 
 std::optional<std::uint8_t> Controller::peek(std::uint64_t port) {
@@ -72,7 +77,6 @@ void Controller::run() {
     now_ = now();
     line_ = interrupt.read();
     is_pass_unbroken_ = false;
-    is_in_idle_loop_ = false;
     if (sleep_ != Sleep::Awake) {
         core_.idle_until(std::max(core_.slot(), slot_from(now_)));
     }
@@ -167,6 +171,8 @@ bool Controller::tell_observers() {
 void Controller::step(std::uint64_t limit) {
     switch (core_.run(limit, line_, *this)) {
         case Core::Stop::InterruptEntry:
+            ++entries_;
+            is_in_idle_loop_ = false;
             if (interrupt_events.connected()) {
                 interrupt_events({InterruptEvent::Kind::Entry, time_of(core_.slot() - 1)});
             }
@@ -212,6 +218,7 @@ inline bool Controller::access(PortEvent::Kind kind, std::uint8_t port, std::uin
     const SimTime time = time_of(core_.slot() - 1);
     PortAccess& effects = *port_access_;
     effects.is_steady = effects.is_silent = false;
+    effects.origin = core_.last_address();
     const bool is_done = direct_ == nullptr               ? transport(kind, port, value, time)
                          : kind == PortEvent::Kind::Input ? direct_->read_port(port, value, time, effects)
                                                           : direct_->write_port(port, value, time, effects);
@@ -256,26 +263,41 @@ void Controller::end_pass() {
     }
     if (finding == LoopFinder::Finding::Marked) {
         count_as_work();
+    } else if (const std::uint64_t entries = entries_ - entries_before_pass_; entries > 0) {
+        const std::uint64_t skipped = skip_passes();
+        entries_ += skipped * entries;
+        passes({Pass::Kind::Storm, 1 + skipped});
+        while (core_.slot() - work_start_ >= long_span_slots_) {
+            report_work(work_start_ + long_span_slots_);
+        }
     } else {
         report_work(pass_start_);
-        passes(PassKind::Idle);
-        const std::uint64_t end = std::min(limit_, skip_limit_);
-        if (is_pass_unbroken_ && params_.skip_idle_loops && end > core_.slot()) {
-            const std::uint64_t period = core_.slot() - pass_start_;
-            core_.idle_until(end - (end - core_.slot()) % period);
-        }
+        passes({Pass::Kind::Idle, 1 + skip_passes()});
         work_start_ = core_.slot();
-        is_in_idle_loop_ = is_pass_unbroken_;
+        is_in_idle_loop_ = true;
     }
     pass_start_ = core_.slot();
+    entries_before_pass_ = entries_;
     is_pass_unbroken_ = true;
     skip_limit_ = UINT64_MAX;
+}
+
+/// The pass that has just ended would repeat until the kernel's next event. Returns how often.
+std::uint64_t Controller::skip_passes() {
+    const std::uint64_t end = std::min(limit_, skip_limit_);
+    if (!is_pass_unbroken_ || !params_.skip_idle_loops || end <= core_.slot()) {
+        return 0;
+    }
+    const std::uint64_t period = core_.slot() - pass_start_;
+    const std::uint64_t skipped = (end - core_.slot()) / period;
+    core_.idle_until(core_.slot() + skipped * period);
+    return skipped;
 }
 
 /// Nothing so far can turn out to be part of an idle pass any more.
 inline void Controller::count_as_work() {
     is_in_idle_loop_ = false;
-    passes(PassKind::Work);
+    passes({Pass::Kind::Work});
     if (core_.slot() - work_start_ >= long_span_slots_) {
         report_work(core_.slot());
     }

@@ -33,20 +33,26 @@ public:
     /// A level.
     sc_core::sc_in<bool> interrupt{"interrupt"};
 
-    /// The time awake, less the passes of idle loops: those that end in the state in which they began, and
-    /// make only steady accesses.
+    /// The time awake, less the passes of idle loops: those that end in the state in which they began, make
+    /// only steady accesses, and enter no interrupt.
     Probe<Activity> activity;
     // Connect these before the simulation starts.
     Probe<InstructionStart> instructions;
     Probe<PortEvent> port_events;
     Probe<InterruptEvent> interrupt_events;
-    Probe<PassKind> passes;
+    Probe<Pass> passes;
 
     SC_HAS_PROCESS(Controller);
     Controller(const sc_core::sc_module_name& name, const ControllerParams& params);
 
     /// Of the instruction that is running, or ran last: "policy.psm:41".
-    std::string location() const;
+    std::string location() const { return location_of(address()); }
+    std::string location_of(CodeAddress address) const;
+    CodeAddress address() const { return core_.last_address(); }
+    std::uint64_t interrupt_entries() const { return entries_; }
+    const std::optional<InterruptSwitch>& last_interrupt_switch() const { return core_.last_switch(); }
+    /// An instruction that can write this value to the port, if the program has one.
+    std::optional<CodeAddress> find_write(std::uint8_t port, std::uint8_t value) const;
     /// Asleep or in an idle loop: nothing more will come of the firmware unless something else happens.
     bool is_idle() const { return sleep_ != Sleep::Awake || is_in_idle_loop_; }
     /// When the next instruction starts, if the core is awake.
@@ -80,6 +86,7 @@ private:
     bool transport(PortEvent::Kind kind, std::uint8_t port, std::uint8_t& value, SimTime time);
     bool take_effect(SimTime time);
     void end_pass();
+    std::uint64_t skip_passes();
     void count_as_work();
     void report_work(std::uint64_t end);
     [[noreturn]] void fail(const std::string& what);
@@ -106,6 +113,8 @@ private:
 
     LoopFinder loops_;
     std::uint64_t pass_start_ = 0;
+    std::uint64_t entries_ = 0;
+    std::uint64_t entries_before_pass_ = 0;
     /// No other process has run since the pass began, so the next pass would read the same values.
     bool is_pass_unbroken_ = false;
     bool is_in_idle_loop_ = false;

@@ -38,7 +38,17 @@ struct InterruptEvent {
 };
 
 /// Sorts the instructions that ran since the last such event.
-enum class PassKind { Work, Idle };
+struct Pass {
+    enum class Kind {
+        Work,
+        Idle,
+        /// It changed nothing, as an idle pass, but the core was kept from its program by interrupts.
+        Storm,
+    };
+    Kind kind;
+    /// With the repeats that were skipped.
+    std::uint64_t times = 1;
+};
 
 /// Can hold the controller, and with it the whole simulation, between two instructions.
 class Supervisor {

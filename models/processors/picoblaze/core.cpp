@@ -237,9 +237,11 @@ return_from_interrupt:
     carry = state_.stack[state_.depth].carry;
     state_.bank = state_.stack[state_.depth].bank;
     state_.interrupts_enabled = op->constant != 0;
+    last_switch_ = {address_of(op), state_.interrupts_enabled};
     return leave(is_checked_ ? Stop::Loop : Stop::None);
 set_interrupt_enable:
     state_.interrupts_enabled = op->constant != 0;
+    last_switch_ = {address_of(op), state_.interrupts_enabled};
     return leave(Stop::None);
 select_bank:
     state_.bank = op->constant;

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -46,6 +47,12 @@ struct CoreState : CoreRegisters {
 };
 
 bool operator==(const CoreState& a, const CoreState& b);
+
+/// An instruction that turned interrupts on or off.
+struct InterruptSwitch {
+    std::uint32_t address;
+    bool enables;
+};
 
 /// What lies behind a core's ports. A call returns whether the core may run on. During it, slot() has counted
 /// the instruction and last_address() is its address, but state() is not up to date.
@@ -105,6 +112,7 @@ public:
     const Instruction& instruction_at(std::uint16_t address) const { return code_[address]; }
     /// Of the instruction that ran last, or faulted.
     std::uint16_t last_address() const { return last_address_; }
+    const std::optional<InterruptSwitch>& last_switch() const { return last_switch_; }
     const std::string& fault() const { return fault_; }
 
 private:
@@ -121,6 +129,7 @@ private:
         std::uint16_t from = 0;
         std::uint16_t to = 0;
     } last_jump_;
+    std::optional<InterruptSwitch> last_switch_;
 
     std::vector<Instruction> code_;
     std::size_t used_words_ = 0;

@@ -17,6 +17,18 @@
 namespace obu {
 namespace {
 
+/// Returns a look for a stall, to be taken between the pieces of the run. The last is taken at its end.
+template <typename Halter>
+std::function<void()> watch_for_stall(Simulation& simulation, Halter& halter) {
+    const auto look = [&obu = simulation.obu(), &halter] {
+        if (const auto stall = obu.test_passed() ? std::nullopt : obu.stall()) {
+            halter.stall(*stall);
+        }
+    };
+    simulation.before_commit([look](SimTime) { look(); });
+    return look;
+}
+
 ExitStatus debug_on_console(const Arguments& arguments) {
     const Config config = config_from(arguments);
     Simulation simulation(config, simulation_options(arguments));
@@ -32,8 +44,10 @@ ExitStatus debug_on_console(const Arguments& arguments) {
         catch_interrupt_signals();
         std::signal(SIGTERM, SIG_DFL);
     }
+    const auto look_for_stall = watch_for_stall(simulation, console.debugger());
     try {
         return report(simulation.run([&](const Progress&) {
+            look_for_stall();
             if (!take_interrupt_signal()) {
                 return;
             }
@@ -48,6 +62,7 @@ ExitStatus debug_on_console(const Arguments& arguments) {
             return ExitStatus::Done;
         }
         console.debugger().fault(error.what());
+        keep_traces(simulation, error.what(), print_warning);
         throw;
     }
 }
@@ -90,8 +105,12 @@ private:
     }
 
     ExitStatus run() {
+        const auto look_for_stall = watch_for_stall(*simulation_, server_);
         try {
-            const auto result = simulation_->run([this](const Progress&) { server_.serve_while_running(); });
+            const auto result = simulation_->run([&](const Progress&) {
+                look_for_stall();
+                server_.serve_while_running();
+            });
             for (const auto& warning : result.warnings) {
                 warn(warning);
             }
@@ -101,7 +120,11 @@ private:
             }
             return result.results.failed_requirements.empty() ? ExitStatus::Done : ExitStatus::Failed;
         } catch (const SimulationError& error) {
-            return server_.fail(error.what()) ? ExitStatus::Failed : ExitStatus::Done;
+            if (!server_.fail(error.what())) {
+                return ExitStatus::Done;
+            }
+            keep_traces(*simulation_, error.what(), [this](std::string_view text) { warn(text); });
+            return ExitStatus::Failed;
         } catch (const InputError& error) {
             server_.print("stderr", std::string(error.what()) + '\n');
             return ExitStatus::BadInput;

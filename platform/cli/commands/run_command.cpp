@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "obusim/errors.h"
 #include "platform/cli/commands/commands.h"
 #include "platform/cli/config_arguments.h"
 #include "platform/cli/interrupt_signal.h"
@@ -27,14 +28,20 @@ ExitStatus run_simulation(const Arguments& arguments) {
         bar.clear();
         fmt::print(stderr, "{}\n", console_text(line));
     });
-    const auto result = simulation.run([&](const Progress& progress) {
-        bar.update(progress);
-        if (take_interrupt_signal()) {
-            simulation.interrupt();
-        }
-    });
-    bar.clear();
-    return report(result);
+    try {
+        const auto result = simulation.run([&](const Progress& progress) {
+            bar.update(progress);
+            if (take_interrupt_signal()) {
+                simulation.interrupt();
+            }
+        });
+        bar.clear();
+        return report(result);
+    } catch (const SimulationError& error) {
+        bar.clear();
+        keep_traces(simulation, error.what(), print_warning);
+        throw;
+    }
 }
 
 }  // namespace
