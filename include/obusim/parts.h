@@ -1,12 +1,19 @@
 #pragma once
 
 #include "obusim/engine.h"
+#include "obusim/input.h"
+#include "obusim/medium.h"
+#include "obusim/station.h"
 
 namespace obu {
 
 /// All that a config can choose from. In each list the first is the default.
 struct Parts {
     EngineRegistry engines;
+    InputRegistry inputs;
+    MediumRegistry media;
+    /// These have no default: each takes part if its keys ask for it.
+    StationRegistry stations;
 };
 
 /// The parts that come with obusim. Add your own to the lists before you hand them to load_config().

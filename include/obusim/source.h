@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <variant>
@@ -102,6 +103,11 @@ struct ChannelReport {
     std::uint64_t lost_to_congestion = 0;
 };
 
+/// A part's own figures for summary.json, by dotted names such as "channel.collisions" or
+/// "channel.access_delay_ms", whose ending gives the unit. A part names the same ones from the start, so that
+/// a requirement can use them; one that has no value yet is NaN.
+using PartFigures = std::map<std::string, double>;
+
 /// Covers what next() has yielded, warm-up aside.
 struct SourceReport {
     std::uint64_t ignored = 0;
@@ -115,6 +121,7 @@ struct SourceReport {
     /// The vehicle that carries the OBU, in a trace.
     std::string ego;
     std::vector<std::string> notices;
+    PartFigures figures;
 };
 
 /// Yields what happens to the OBU, in order of time, and never reads the OBU's state.

@@ -1,15 +1,79 @@
 #pragma once
 
+#include <array>
+#include <cstddef>
 #include <cstdint>
+#include <filesystem>
 #include <functional>
 #include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
 
 #include "obusim/credentials.h"
+#include "obusim/curve.h"
 #include "obusim/ec_job.h"
 #include "obusim/source.h"
-#include "obusim/traffic_params.h"
+#include "obusim/station.h"
 
 namespace obu {
+
+/// The rules for a sender's rate, sizes and certificates.
+enum class Profile { Paper, Etsi, Sae };
+inline constexpr std::array<std::string_view, 3> kProfileNames{"paper", "etsi", "sae"};
+
+/// Between a sender's beacons that carry its certificate.
+constexpr double usual_certificate_interval_ms(Profile profile) {
+    return profile == Profile::Etsi ? 1000 : profile == Profile::Sae ? 450 : 0;
+}
+
+enum class CertificateKind { ByProfile, Explicit, Implicit };
+inline constexpr std::array<std::string_view, 3> kCertificateKindNames{"profile", "explicit", "implicit"};
+
+/// The parts that make the traffic, and what several of them read. The defaults are the traffic of Glas et
+/// al.
+struct TrafficParams {
+    InputType input = builtin_inputs().front();
+    MediumType medium = builtin_media().front();
+    StationRegistry stations = builtin_stations();
+    /// Values for the keys of those parts, such as "traffic.neighbours". The others keep their defaults.
+    KeyValues options;
+
+    std::filesystem::path file;
+    double range_m = 300;
+    /// The senders are spread evenly over them, and the OBU hears all.
+    unsigned channels = 1;
+
+    Profile profile = Profile::Paper;
+    double beacon_hz = 10;
+    /// If set, the neighbours send at random, at this rate together and events included, and do not beacon.
+    std::optional<double> random_rate_hz;
+    double own_beacon_hz = 10;
+    double jitter_ms = 5;
+    double event_hz = 0.1;
+    double pseudonym_change_s = 60;
+    /// Every vehicle changes its pseudonym at the same instants.
+    bool change_together = false;
+    CertificateKind certificates = CertificateKind::ByProfile;
+    /// Between a sender's beacons that carry its certificate: 0 for all, negative for the profile's rule.
+    double certificate_interval_ms = -1;
+    /// Of a beacon; 0 for the profile's.
+    std::size_t payload_bytes = 0;
+    double encrypted_fraction = 0;
+
+    CurveId curve = CurveId::P256;
+    std::vector<std::filesystem::path> trust_anchors;
+
+    /// The value of a key of the parts above. Throws InputError if none of them brings it.
+    const KeyValue& option(const std::string& key) const;
+    /// Of a key that takes a number, whole or not.
+    double number(const std::string& key) const;
+};
+
+/// As in `params.input = input_named("pcap")`, for the built-in parts. Throws InputError.
+InputType input_named(std::string_view name);
+MediumType medium_named(std::string_view name);
 
 /// What the traffic needs to know of the run.
 struct TrafficRun {

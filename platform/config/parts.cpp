@@ -5,6 +5,9 @@ namespace obu {
 Parts builtin_parts() {
     Parts parts;
     parts.engines = builtin_engines();
+    parts.inputs = builtin_inputs();
+    parts.media = builtin_media();
+    parts.stations = builtin_stations();
     return parts;
 }
 

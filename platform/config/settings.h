@@ -3,7 +3,7 @@
 #include <filesystem>
 
 #include "obusim/obu_params.h"
-#include "obusim/traffic_params.h"
+#include "obusim/traffic.h"
 #include "platform/results/results_params.h"
 #include "sw/debugger/report_params.h"
 
@@ -34,12 +34,12 @@ struct Settings {
     FirmwareReportParams firmware_reports;
 
     bool traces() const { return results.trace || firmware_reports.instructions || firmware_reports.ports; }
-    bool reads_file() const {
-        return traffic.source != SourceKind::Neighbours && traffic.source != SourceKind::Poisson;
-    }
-    bool sends() const { return traffic.own_beacon_hz > 0 || traffic.source == SourceKind::Script; }
+    bool reads_file() const { return traffic.input.reads_file; }
+    bool sends() const { return traffic.own_beacon_hz > 0 || traffic.input.kind == InputKind::Script; }
     /// Without real arithmetic, real signatures cannot be checked.
-    bool assumes_all() const { return run.crypto == CryptoMode::None && traffic.source == SourceKind::Pcap; }
+    bool assumes_all() const {
+        return run.crypto == CryptoMode::None && traffic.input.kind == InputKind::Recording;
+    }
 };
 
 }  // namespace obu

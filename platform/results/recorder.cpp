@@ -44,7 +44,9 @@ public:
           busy_(params_.warmup),
           awareness_(params_.awareness, params_.warmup, source) {
         if (!params_.requirements.empty()) {
-            const FigureTable known = summary_document(summary(RunEnd{})).figures;
+            RunEnd unstarted;
+            unstarted.source.figures = source.report().figures;
+            const FigureTable known = summary_document(summary(unstarted)).figures;
             for (const std::string& text : params_.requirements) {
                 requirements_.emplace_back(text, known);
             }

@@ -1,4 +1,4 @@
 obusim_library(traffic
-    API pki.h source.h traffic.h traffic_params.h
+    API input.h medium.h pki.h source.h station.h traffic.h
     PUBLIC obusim_files obusim_wire
     PRIVATE PkgConfig::PCAP EXPAT::EXPAT ZLIB::ZLIB Threads::Threads)

@@ -200,7 +200,7 @@ Bytes ornate_to_be_signed(ByteSpan inner) {
 Suite suite() {
     std::vector<std::string> certificates{ornate_certificate()};
     std::vector<std::string> messages{as_text(encode_unsecured_message(Bytes(20)))};
-    const Station station{1, kHere, 10, 90, kNow, 1};
+    const SenderState station{1, kHere, 10, 90, kNow, 1};
     const Bytes beacon = encode_to_be_signed(geonetworking_payload(station, Hops::Single, 0), {36, kNow, {}});
     const Bytes event =
         encode_to_be_signed(geonetworking_payload(station, Hops::Multi, 0), {37, kNow, kHere});

@@ -61,11 +61,11 @@ bool check_table(std::string_view text) {
 }
 
 /// Plays the start of the traffic that the file describes.
-bool plays(SourceKind kind, std::string_view text, SimTime duration) {
+bool plays(std::string_view input, std::string_view text, SimTime duration) {
     constexpr unsigned kMaxStimuli = 40;
     const MemoryFile file(text);
     TrafficParams params;
-    params.source = kind;
+    params.input = input_named(input);
     params.file = file.path();
     params.beacon_hz = params.own_beacon_hz = 1;
     const auto play = [&] {
@@ -103,7 +103,7 @@ bool check_trace(std::string_view text) {
         }
         return true;
     };
-    return unless_refused("in.fcd", read) && plays(SourceKind::Sumo, text, std::chrono::seconds(3));
+    return unless_refused("in.fcd", read) && plays("sumo", text, std::chrono::seconds(3));
 }
 
 Script script_of(std::string_view text) {
@@ -123,7 +123,7 @@ bool check_script(std::string_view text) {
         FUZZ_CHECK(row.time == same.rows[i].time && row.line == same.rows[i].line);
         FUZZ_CHECK(!row.sender || *row.sender < script->senders.size());
     }
-    FUZZ_CHECK(plays(SourceKind::Script, text, {}));
+    FUZZ_CHECK(plays("script", text, {}));
     return true;
 }
 

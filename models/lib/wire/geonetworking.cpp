@@ -60,7 +60,7 @@ void write_position(OerWriter& out, const GeoPosition& position) {
     out.number(static_cast<std::uint32_t>(position.longitude), 4);
 }
 
-void write_position_vector(OerWriter& out, const Station& station) {
+void write_position_vector(OerWriter& out, const SenderState& station) {
     constexpr std::uint16_t kPassengerCar = 5 << 10;
     constexpr std::uint16_t kPositionIsAccurate = 0x8000;
     constexpr long kMaxSpeedCmps = 0x3FFF;
@@ -75,7 +75,7 @@ void write_position_vector(OerWriter& out, const Station& station) {
 
 }  // namespace
 
-Bytes geonetworking_payload(const Station& station, Hops hops, std::size_t bytes) {
+Bytes geonetworking_payload(const SenderState& station, Hops hops, std::size_t bytes) {
     constexpr std::uint8_t kBtpB = 0x20;
     constexpr std::uint8_t kMobile = 0x80;
     constexpr std::uint16_t kAreaRadiusM = 1000;
@@ -112,7 +112,7 @@ Bytes geonetworking_payload(const Station& station, Hops hops, std::size_t bytes
     return payload;
 }
 
-Bytes bsm_payload(const Station& station, std::size_t bytes) {
+Bytes bsm_payload(const SenderState& station, std::size_t bytes) {
     // The filler is no BSM, so it does not take the BSM's message id, 20.
     constexpr std::uint16_t kMessageId = 240;
     const std::size_t size = std::max(bytes, kMinBsmPayloadBytes);

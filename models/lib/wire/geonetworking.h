@@ -12,7 +12,7 @@
 namespace obu {
 
 /// What a sender says of itself.
-struct Station {
+struct SenderState {
     /// The low 48 bits are sent. It changes with the pseudonym.
     std::uint64_t address = 0;
     GeoPosition position;
@@ -38,11 +38,11 @@ constexpr std::uint8_t hop_limit(Hops hops) {
 inline constexpr std::size_t kMinBsmPayloadBytes = 16;
 
 /// A single-hop broadcast or a multi-hop GeoBroadcast, filled up to `bytes` or to its least size.
-Bytes geonetworking_payload(const Station& station, Hops hops, std::size_t bytes);
+Bytes geonetworking_payload(const SenderState& station, Hops hops, std::size_t bytes);
 
 /// A stand-in for a basic safety message, filled up to `bytes` or to its least size. The OBU does not read
 /// it: give the position in HeaderInfo::generation_location.
-Bytes bsm_payload(const Station& station, std::size_t bytes);
+Bytes bsm_payload(const SenderState& station, std::size_t bytes);
 
 struct GeoNetworkingHeader {
     GeoPosition source;

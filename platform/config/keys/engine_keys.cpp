@@ -54,7 +54,7 @@ void check_curve(Findings& findings, const std::string& section, const std::stri
 void check_engines(Findings& findings, const Settings& settings, const EngineChoice& choice) {
     const auto& obu = settings.obu;
     const bool signs = settings.sends() && !obu.signing_engine;
-    if (settings.traffic.source != SourceKind::Pcap || signs) {
+    if (settings.traffic.input.kind != InputKind::Recording || signs) {
         check_curve(findings, "engine", choice.type, obu.engines, settings.traffic.curve);
     }
     check_clock(findings, "engine", choice.type, obu.engines);

@@ -62,7 +62,7 @@ void add_cache_keys(KeyTable& keys, ObuParams& obu) {
 void add_queue_keys(KeyTable& keys, Settings& settings) {
     auto& firmware = settings.obu.firmware;
     const Need own_position{"the OBU's own position, which a capture lacks",
-                            [&settings] { return settings.traffic.source != SourceKind::Pcap; }};
+                            [&settings] { return settings.traffic.input.kind != InputKind::Recording; }};
 
     keys.integer("queue.depth", firmware.queue_depth, 0, 240, "", "Received messages that can wait.");
     keys.choice("queue.policy", firmware.policy, {"fifo", "newest", "nearest", "events"},
@@ -165,7 +165,7 @@ void add_unit_keys(KeyTable& keys, Settings& settings) {
         "Where the nonces of own signatures come from. lfsr is the paper's, and gives the private key away.");
     keys.integer("cipher.cores", obu.cipher_cores, 1, 2, "", "AES cores in the AES-CCM unit.")
         .only_with({"encrypted messages", [&traffic = settings.traffic] {
-                        return traffic.encrypted_fraction > 0 || traffic.source == SourceKind::Script;
+                        return traffic.encrypted_fraction > 0 || traffic.input.kind == InputKind::Script;
                     }});
     keys.integer("radio.buffer_frames", obu.radio_frames, 1, 65536, "",
                  "Frames that the radio holds while the wide BusNoC is busy.");

@@ -5,7 +5,7 @@ namespace obu {
 KeyTable all_keys(Settings& settings, const Parts& parts) {
     KeyTable keys;
     add_run_keys(keys, settings);
-    add_traffic_keys(keys, settings);
+    add_traffic_keys(keys, settings, parts);
     add_engine_keys(keys, settings, parts.engines);
     add_hardware_keys(keys, settings);
     add_output_keys(keys, settings);

@@ -33,7 +33,7 @@ void add_run_keys(KeyTable& keys, Settings& settings) {
                 {"run.duration_s", "traffic.source"},
                 fmt::format("run.duration_s = 0 runs to the end of a file, but the {} source never "
                             "ends; give a duration",
-                            kSourceNames[static_cast<std::size_t>(settings.traffic.source)]));
+                            settings.traffic.input.name));
         }
         if (duration != SimTime::zero() && warmup >= duration) {
             findings.refuse(

@@ -1,8 +1,12 @@
 #include "platform/results/summary/summary_json.h"
 
+#include <fmt/core.h>
+
+#include <cmath>
 #include <fstream>
 #include <nlohmann/json.hpp>
 #include <sstream>
+#include "obusim/errors.h"
 
 namespace obu {
 namespace {
@@ -266,6 +270,24 @@ Json summary_json(const Summary& summary) {
             {"energy", energy_json(summary)}};
 }
 
+void add_part_figure(Json& summary, const std::string& name, double value) {
+    Json* place = &summary;
+    bool is_taken = true;
+    std::istringstream words(name);
+    for (std::string word; std::getline(words, word, '.');) {
+        if (is_taken && !place->is_object()) {
+            break;
+        }
+        is_taken = place->contains(word);
+        place = &(*place)[word];
+    }
+    if (is_taken) {
+        throw SimulationError(
+            fmt::format("a part of the traffic names a figure \"{}\", which the summary has already", name));
+    }
+    *place = std::isfinite(value) ? Json(value) : Json();
+}
+
 void list_figures(const Json& json, const std::string& name, FigureTable& figures) {
     if (json.is_structured()) {
         if (json.is_array()) {
@@ -295,7 +317,10 @@ Figure peak_rss_mb() {
 }  // namespace
 
 SummaryDocument summary_document(const Summary& summary) {
-    const Json json = summary_json(summary);
+    Json json = summary_json(summary);
+    for (const auto& [name, value] : summary.end.source.figures) {
+        add_part_figure(json, name, value);
+    }
     SummaryDocument document{dump(json, 2) + "\n", {}};
     list_figures(json, "", document.figures);
     return document;

@@ -5,6 +5,7 @@
 
 #include "obusim/random.h"
 #include "platform/traffic/mobility/turn_order.h"
+#include "platform/traffic/options.h"
 
 namespace obu {
 namespace {
@@ -15,16 +16,29 @@ Motion drive(SimTime now, Place start, Place direction, double speed_mps) {
     return {now, start, {direction.x * speed_mps, direction.y * speed_mps}, speed_mps, heading_of(direction)};
 }
 
+std::size_t neighbours_of(const TrafficParams& params) {
+    return static_cast<std::size_t>(params.number("traffic.neighbours"));
+}
+
+const std::string& road_of(const TrafficParams& params) {
+    return std::get<std::string>(params.option("traffic.road"));
+}
+
 /// What the roads share. The OBU's vehicle drives east along y = 0 at a steady speed, and each other vehicle
 /// drives one straight leg after another.
 class GeneratedRoad : public Mobility {
 public:
     GeneratedRoad(const TrafficParams& params, SimTime warmup, std::uint64_t seed, double usual_speed_kmh)
-        : random_(seed, "mobility"), range_m_(params.range_m), warmup_(warmup), leaves_(params.neighbours) {
-        const double speed_kmh = params.speed_kmh > 0 ? params.speed_kmh : usual_speed_kmh;
+        : random_(seed, "mobility"),
+          range_m_(params.range_m),
+          warmup_(warmup),
+          leaves_(neighbours_of(params)) {
+        const double given_kmh = params.number("traffic.speed_kmh");
+        const double speed_kmh = given_kmh > 0 ? given_kmh : usual_speed_kmh;
+        const std::size_t count = leaves_.size();
         world_.own = {0, true, drive({}, {}, {1, 0}, speed_kmh / kKmhPerMps)};
-        world_.seats.resize(params.neighbours);
-        world_.neighbours = {params.neighbours, static_cast<double>(params.neighbours), params.neighbours};
+        world_.seats.resize(count);
+        world_.neighbours = {count, static_cast<double>(count), count};
     }
 
     SimTime next_update() const override { return has_started_ ? agenda_.next_time() : SimTime{}; }
@@ -46,7 +60,7 @@ public:
         const auto turn = agenda_.take();
         if (leaves_[turn.seat]) {
             admit(turn.seat, arrivals);
-            world_.neighbours.distinct += turn.time > warmup_ ? 1 : 0;
+            world_.neighbours->distinct += turn.time > warmup_ ? 1 : 0;
         }
         follow(turn);
         return true;
@@ -126,7 +140,8 @@ private:
 class Convoy final : public GeneratedRoad {
 public:
     Convoy(const TrafficParams& params, SimTime warmup, std::uint64_t seed)
-        : GeneratedRoad(params, warmup, seed, 100), mean_contact_s_(params.mean_contact_s) {}
+        : GeneratedRoad(params, warmup, seed, 100),
+          mean_contact_s_(params.number("traffic.mean_contact_s")) {}
 
 private:
     Leg first_leg(Seat seat) override { return entering_leg(seat, {}); }
@@ -184,7 +199,7 @@ private:
 class City final : public GeneratedRoad {
 public:
     City(const TrafficParams& params, SimTime warmup, std::uint64_t seed)
-        : GeneratedRoad(params, warmup, seed, 25), drivers_(params.neighbours) {}
+        : GeneratedRoad(params, warmup, seed, 25), drivers_(neighbours_of(params)) {}
 
 private:
     static constexpr Place kBlockM{250, 433};
@@ -307,17 +322,31 @@ private:
 }  // namespace
 
 std::unique_ptr<Mobility> make_road(const TrafficParams& params, SimTime warmup, std::uint64_t seed) {
-    switch (params.road) {
-        case Road::Motorway:
-            return std::make_unique<Motorway>(params, warmup, seed, 115);
-        case Road::Jam:
-            return std::make_unique<Motorway>(params, warmup, seed, 4);
-        case Road::City:
-            return std::make_unique<City>(params, warmup, seed);
-        case Road::None:
-            break;
+    const std::string& road = road_of(params);
+    if (road == "motorway" || road == "jam") {
+        return std::make_unique<Motorway>(params, warmup, seed, road == "jam" ? 4 : 115);
+    }
+    if (road == "city") {
+        return std::make_unique<City>(params, warmup, seed);
     }
     return std::make_unique<Convoy>(params, warmup, seed);
+}
+
+std::vector<PartKey> road_keys() {
+    return {
+        {integer_key("traffic.neighbours", 8, 0, 100'000, "",
+                     "Senders in range. One that leaves is replaced.")},
+        {choice_key("traffic.road", {"none", "motorway", "city", "jam"},
+                    "Where the neighbours drive. With none, each keeps its distance until it leaves.")},
+        {number_key("traffic.speed_kmh", 0, 0, 500, "km/h",
+                    "Of the OBU's vehicle; the others drive in proportion. 0: the road's usual speed.")},
+        {number_key("traffic.mean_contact_s", 65, 0, 1e6, "s",
+                    "How long a neighbour stays in range. 0: nobody leaves."),
+         "traffic.road = none", [](const TrafficParams& params) { return road_of(params) == "none"; },
+         [](const KeyValue& value) {
+             return objection_to_life("traffic.mean_contact_s", std::get<double>(value));
+         }},
+    };
 }
 
 }  // namespace obu

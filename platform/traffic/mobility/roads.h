@@ -2,13 +2,17 @@
 
 #include <cstdint>
 #include <memory>
+#include <vector>
 
-#include "obusim/traffic_params.h"
-#include "platform/traffic/mobility/mobility.h"
+#include "obusim/input.h"
+#include "obusim/traffic.h"
 
 namespace obu {
 
-/// Keeps exactly `params.neighbours` vehicles in range on `params.road`: one that leaves is replaced.
+/// Keeps exactly traffic.neighbours vehicles in range on traffic.road: one that leaves is replaced.
 std::unique_ptr<Mobility> make_road(const TrafficParams& params, SimTime warmup, std::uint64_t seed);
+
+/// Those that make_road() reads.
+std::vector<PartKey> road_keys();
 
 }  // namespace obu

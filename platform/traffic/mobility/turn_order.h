@@ -6,7 +6,7 @@
 #include <tuple>
 #include <vector>
 
-#include "platform/traffic/mobility/mobility.h"
+#include "obusim/input.h"
 
 namespace obu {
 

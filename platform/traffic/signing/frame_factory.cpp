@@ -42,7 +42,7 @@ FrameFactory::FrameFactory(const TrafficParams& params, const EcBackend& backend
       event_(MessageFormat::event()),
       authority_(backend, curve_, seed),
       unknown_authority_(backend, curve_, seed, "unknown root") {
-    const bool is_script = params.source == SourceKind::Script;
+    const bool is_script = params.input.kind == InputKind::Script;
     const auto first_of = [&](Pseudonym::Owner owner) {
         return request(Pseudonym::serial_of(owner, 0, 0), is_implicit_, CertificateDefect::None);
     };

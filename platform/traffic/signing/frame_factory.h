@@ -6,7 +6,7 @@
 #include <optional>
 
 #include "obusim/pki.h"
-#include "obusim/traffic_params.h"
+#include "obusim/traffic.h"
 #include "platform/traffic/signing/frame_plan.h"
 #include "platform/traffic/signing/message_format.h"
 

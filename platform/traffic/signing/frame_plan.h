@@ -39,7 +39,7 @@ struct FramePlan {
     std::shared_ptr<Pseudonym> signer;
     /// Different for each message. It fixes the nonce.
     std::uint64_t serial = 0;
-    Station station;
+    SenderState station;
     bool is_event = false;
     bool attach_certificate = true;
     bool is_forged = false;
@@ -48,12 +48,13 @@ struct FramePlan {
 
 /// What a planner has counted so far, warm-up aside.
 struct Tally {
-    SourceReport::Neighbours neighbours;
+    std::optional<SourceReport::Neighbours> neighbours;
     SimTime time{};
-    std::chrono::microseconds airtime{};
+    SimTime airtime{};
     std::uint64_t frames_sent = 0;
     std::uint64_t lost_to_distance = 0;
     std::uint64_t lost_to_congestion = 0;
+    PartFigures figures;
 };
 
 struct PlannedStimulus {

@@ -31,14 +31,14 @@ MessageFormat MessageFormat::event() {
     return {Network::GeoNetworking, kDenmPsid, kDenmPayloadBytes};
 }
 
-Bytes MessageFormat::payload(const Station& station) const {
+Bytes MessageFormat::payload(const SenderState& station) const {
     if (network_ == Network::Wsmp) {
         return bsm_payload(station, payload_bytes_);
     }
     return geonetworking_payload(station, psid_ == kDenmPsid ? Hops::Multi : Hops::Single, payload_bytes_);
 }
 
-HeaderInfo MessageFormat::header(const Station& station) const {
+HeaderInfo MessageFormat::header(const SenderState& station) const {
     HeaderInfo header{psid_, station.time, std::nullopt};
     if (psid_ != kCamPsid) {
         header.generation_location = station.position;

@@ -5,7 +5,7 @@
 #include "models/lib/wire/geonetworking.h"
 #include "obusim/message_writer.h"
 #include "obusim/source.h"
-#include "obusim/traffic_params.h"
+#include "obusim/traffic.h"
 
 namespace obu {
 
@@ -22,8 +22,8 @@ public:
     Network network() const { return network_; }
     Psid psid() const { return psid_; }
     std::size_t payload_bytes() const { return payload_bytes_; }
-    Bytes payload(const Station& station) const;
-    HeaderInfo header(const Station& station) const;
+    Bytes payload(const SenderState& station) const;
+    HeaderInfo header(const SenderState& station) const;
 
 private:
     MessageFormat(Network network, Psid psid, std::size_t payload_bytes);

@@ -169,7 +169,7 @@ private:
             tally_ = planner_->tally();
             return std::nullopt;
         }
-        tally_ = planned->tally;
+        tally_ = std::move(planned->tally);
         return std::move(planned->stimulus);
     }
 

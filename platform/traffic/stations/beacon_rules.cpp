@@ -113,7 +113,7 @@ SimTime BeaconRules::jittered(SimTime time, SimTime now) {
 }
 
 PseudonymSchedule::PseudonymSchedule(const TrafficParams& params, std::uint64_t seed)
-    : period_(wait_of(params.pseudonym_change_s)), together_(params.faults.change_together), seed_(seed) {}
+    : period_(wait_of(params.pseudonym_change_s)), together_(params.change_together), seed_(seed) {}
 
 SimTime PseudonymSchedule::first_change(std::optional<VehicleIndex> vehicle) const {
     if (period_ == SimTime{}) {

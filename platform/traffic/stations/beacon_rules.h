@@ -3,9 +3,9 @@
 #include <cstdint>
 #include <string_view>
 
+#include "obusim/input.h"
 #include "obusim/random.h"
-#include "obusim/traffic_params.h"
-#include "platform/traffic/mobility/mobility.h"
+#include "obusim/traffic.h"
 
 namespace obu {
 

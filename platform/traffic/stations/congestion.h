@@ -1,42 +1,35 @@
 #pragma once
 
 #include <chrono>
-#include <cstdint>
 #include <functional>
+#include <memory>
 
-#include "obusim/traffic_params.h"
-#include "platform/traffic/media/channel.h"
+#include "obusim/station.h"
 
 namespace obu {
 
-/// The profile's rule for slowing senders down. Every sender is taken to see what the OBU's vehicle sees.
+/// A profile's rule for slowing senders down. Every sender is taken to see what the OBU's vehicle sees.
 class CongestionControl {
 public:
     static constexpr SimTime kUpdateInterval = std::chrono::milliseconds(200);
-    /// SAE J2945/1 counts the vehicles within this distance.
-    static constexpr double kDensityRangeM = 100;
+    /// What the senders offer if they keep to a least interval.
+    using LoadAt = std::function<AirLoad(SimTime)>;
 
-    /// `channel` must outlive it.
-    CongestionControl(const TrafficParams& params, const Channel& channel);
+    virtual ~CongestionControl() = default;
 
-    /// Starts from the state in which the senders would have settled. `load_at` gives what they offer if they
-    /// keep to a least interval.
-    void start(const std::function<AirLoad(SimTime)>& load_at, std::size_t in_density_range);
+    /// Starts from the state in which the senders would have settled.
+    virtual void start(const LoadAt& load_at) = 0;
+    /// A frame was on the air for this long.
+    virtual void sense(SimTime /*busy*/) {}
     /// Call it every kUpdateInterval.
-    void update(std::size_t in_density_range);
+    virtual void update() = 0;
     /// Between two beacons of one sender.
-    SimTime least_interval() const;
-
-private:
-    Profile profile_;
-    const Channel& channel_;
-    unsigned channels_;
-    double density_ = 0;
-    double busy_ratio_ = 0;
-    double duty_cycle_ = 1;
-    double frame_s_ = 0;
-    std::chrono::microseconds airtime_seen_{};
-    std::uint64_t frames_seen_ = 0;
+    virtual SimTime least_interval() const = 0;
 };
+
+/// ETSI TS 102 687, the adaptive approach: a duty cycle that follows the busy ratio.
+std::unique_ptr<CongestionControl> make_duty_cycle_control(unsigned channels);
+/// SAE J2945/1: an interval that follows the number of vehicles nearby. `scene` must outlive it.
+std::unique_ptr<CongestionControl> make_density_control(const Scene& scene);
 
 }  // namespace obu

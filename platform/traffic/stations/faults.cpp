@@ -5,6 +5,27 @@
 #include "obusim/errors.h"
 
 namespace obu {
+namespace {
+
+struct DamageKey {
+    Damage damage;
+    const char* name;
+    const char* meaning;
+};
+
+constexpr std::array<DamageKey, 7> kDamageKeys{{
+    {Damage::ForgedSignature, "traffic.forged_fraction", "Messages with a wrong signature."},
+    {Damage::ForgedCertificate, "traffic.forged_certificate_fraction",
+     "Messages under a certificate that the CA never signed."},
+    {Damage::ExpiredCertificate, "traffic.expired_fraction", "Messages under an expired certificate."},
+    {Damage::UnknownIssuer, "traffic.unknown_issuer_fraction",
+     "Messages under a certificate from a CA that the OBU does not trust."},
+    {Damage::Stale, "traffic.stale_fraction", "Messages that were generated an hour ago."},
+    {Damage::Malformed, "traffic.malformed_fraction", "Messages that are cut short."},
+    {Damage::Unsecured, "traffic.unsecured_fraction", "Messages with no signature."},
+}};
+
+}  // namespace
 
 CertificateDefect defect_of(Damage damage) {
     switch (damage) {
@@ -64,18 +85,21 @@ Fault apply(Damage damage, FramePlan& plan) {
     return Fault::None;
 }
 
-DamageLottery::DamageLottery(const FaultParams& params, std::uint64_t seed) : random_(seed, "faults") {
+std::vector<PartKey> DamageLottery::keys() {
+    std::vector<PartKey> keys;
+    keys.reserve(kDamageKeys.size());
+    for (const DamageKey& key : kDamageKeys) {
+        keys.push_back({number_key(key.name, 0, 0, 1, "", key.meaning)});
+    }
+    return keys;
+}
+
+DamageLottery::DamageLottery(const TrafficParams& params, std::uint64_t seed) : random_(seed, "faults") {
     double total = 0;
-    for (const auto& share : {std::pair{Damage::ForgedSignature, params.forged_fraction},
-                              {Damage::ForgedCertificate, params.forged_certificate_fraction},
-                              {Damage::ExpiredCertificate, params.expired_fraction},
-                              {Damage::UnknownIssuer, params.unknown_issuer_fraction},
-                              {Damage::Stale, params.stale_fraction},
-                              {Damage::Malformed, params.malformed_fraction},
-                              {Damage::Unsecured, params.unsecured_fraction}}) {
-        if (share.second > 0) {
-            shares_.push_back(share);
-            total += share.second;
+    for (const DamageKey& key : kDamageKeys) {
+        if (const double share = params.number(key.name); share > 0) {
+            shares_.emplace_back(key.damage, share);
+            total += share;
         }
     }
     if (total > 1 + 1e-9) {

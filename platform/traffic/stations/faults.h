@@ -4,27 +4,11 @@
 #include <string_view>
 
 #include "obusim/random.h"
+#include "obusim/station.h"
 #include "platform/traffic/signing/frame_factory.h"
 
 namespace obu {
 
-/// The ways to spoil a message. A replay or a flood is no change to a message, and is not among them.
-enum class Damage {
-    None,
-    ForgedSignature,
-    ForgedCertificate,
-    ExpiredCertificate,
-    NotPermitted,
-    KeyOffCurve,
-    UnknownIssuer,
-    Stale,
-    Future,
-    Malformed,
-    Unsupported,
-    Unsecured,
-    DamagedCiphertext,
-    WrongRecipient,
-};
 inline constexpr std::array<std::string_view, 14> kDamageNames{"none",
                                                                "forged_signature",
                                                                "forged_certificate",
@@ -49,7 +33,10 @@ Fault apply(Damage damage, FramePlan& plan);
 class DamageLottery {
 public:
     /// Throws InputError if the shares exceed the whole.
-    DamageLottery(const FaultParams& params, std::uint64_t seed);
+    DamageLottery(const TrafficParams& params, std::uint64_t seed);
+
+    /// One for the share of each kind of damage.
+    static std::vector<PartKey> keys();
 
     Damage draw();
 

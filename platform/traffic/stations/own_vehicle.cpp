@@ -45,8 +45,8 @@ private:
 
 }  // namespace
 
-Station station_of(const Motion& motion, const Plane& plane, SimTime now, Time64 epoch) {
-    Station station;
+SenderState station_of(const Motion& motion, const Plane& plane, SimTime now, Time64 epoch) {
+    SenderState station;
     station.position = plane.position(motion.at(now));
     station.speed_mps = motion.speed_mps;
     station.heading_deg = motion.heading_deg;
@@ -79,7 +79,7 @@ std::optional<Stimulus> OwnVehicle::step(const World& world, SimTime least_inter
     }
     const bool sends = world.own.is_present && rules_.check(state_, world.own.motion, world.plane);
     if (sends) {
-        Station station = station_of(world.own.motion, world.plane, now, epoch_);
+        SenderState station = station_of(world.own.motion, world.plane, now, epoch_);
         station.address = RandomStream(seed_, "own address", pseudonym_).next();
         station.sequence = sequence_++;
         request.emplace().time = now;

@@ -3,14 +3,14 @@
 #include <memory>
 #include <optional>
 
-#include "platform/traffic/mobility/mobility.h"
+#include "obusim/input.h"
 #include "platform/traffic/signing/message_format.h"
 #include "platform/traffic/stations/beacon_rules.h"
 
 namespace obu {
 
 /// What a vehicle says of itself at `now`, but for its address and sequence number.
-Station station_of(const Motion& motion, const Plane& plane, SimTime now, Time64 epoch);
+SenderState station_of(const Motion& motion, const Plane& plane, SimTime now, Time64 epoch);
 
 /// Asks the OBU for beacons and for changes of pseudonym, by the same rules as its neighbours.
 class OwnVehicle {
@@ -22,8 +22,6 @@ public:
     /// Does what is due at next_time(), which may be nothing that the OBU sees.
     std::optional<Stimulus> step(const World& world, SimTime least_interval);
     const BeaconRules& rules() const { return rules_; }
-    /// From 0.
-    std::uint64_t pseudonym() const { return pseudonym_; }
 
 private:
     MessageFormat format_;

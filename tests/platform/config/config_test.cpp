@@ -140,8 +140,8 @@ TEST(Config, AListOfChecksSwitchesOffTheOthers) {
 }
 
 TEST(Config, AVehiclesNameKeepsItsSpelling) {
-    EXPECT_EQ(resolve({}, {"traffic.ego=1.10"}).settings->traffic.ego, "1.10");
-    EXPECT_EQ(resolve({"traffic.ego = 12"}).settings->traffic.ego, "12");
+    EXPECT_EQ(resolve({}, {"traffic.ego=1.10"}).values().at("traffic.ego"), KeyValue(std::string("1.10")));
+    EXPECT_EQ(resolve({"traffic.ego = 12"}).values().at("traffic.ego"), KeyValue(std::string("12")));
     EXPECT_THAT(refusal({"traffic.ego = 1.10"}), HasSubstr("put it in quotes"));
 }
 

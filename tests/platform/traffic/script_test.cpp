@@ -9,7 +9,7 @@ class ScriptSource : public testing::Test {
 protected:
     TrafficParams script(const std::string& text) const {
         TrafficParams params;
-        params.source = SourceKind::Script;
+        params.input = input_named("script");
         params.file = folder_.write("test.csv", text);
         return params;
     }

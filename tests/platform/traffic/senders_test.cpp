@@ -6,7 +6,7 @@
 
 #include "obusim/random.h"
 #include "platform/traffic/inputs/capture/capture_writer.h"
-#include "platform/traffic/media/channel.h"
+#include "platform/traffic/media/airtime.h"
 #include "platform/traffic/signing/frame_factory.h"
 #include "played_traffic.h"
 #include "software_verifier.h"
@@ -18,21 +18,27 @@ namespace {
 /// Beacons from neighbours that stay as they are, and nothing else.
 TrafficParams steady(unsigned neighbours) {
     TrafficParams params;
-    params.neighbours = neighbours;
-    params.own_beacon_hz = params.event_hz = params.mean_contact_s = params.pseudonym_change_s = 0;
+    params.options["traffic.neighbours"] = neighbours;
+    params.own_beacon_hz = 0;
+    params.event_hz = 0;
+    params.options["traffic.mean_contact_s"] = 0;
+    params.pseudonym_change_s = 0;
     return params;
 }
 
 TrafficParams eventful() {
     TrafficParams params;
-    params.road = Road::City;
-    params.neighbours = 30;
+    params.options["traffic.road"] = std::string("city");
+    params.options["traffic.neighbours"] = 30;
     params.profile = Profile::Etsi;
-    params.channel.model = ChannelModel::Ieee80211p;
-    params.event_hz = params.faults.flood_hz = 5;
+    params.medium = medium_named("80211p");
+    params.event_hz = 5;
+    params.options["traffic.flood_hz"] = 5;
     params.pseudonym_change_s = 2;
-    params.encrypted_fraction = params.faults.replay_fraction = 0.1;
-    params.faults.forged_fraction = params.faults.forged_certificate_fraction = 0.05;
+    params.encrypted_fraction = 0.1;
+    params.options["traffic.replay_fraction"] = 0.1;
+    params.options["traffic.forged_fraction"] = 0.05;
+    params.options["traffic.forged_certificate_fraction"] = 0.05;
     return params;
 }
 
@@ -57,10 +63,10 @@ TEST(Neighbours, EachBeaconsAtItsRateWithinTheJitter) {
 }
 
 TEST(Neighbours, NewCertificatesComeWithArrivalsAndChangesAtARandomPhase) {
-    for (const SourceKind source : {SourceKind::Neighbours, SourceKind::Poisson}) {
+    for (const char* source : {"neighbours", "poisson"}) {
         TrafficParams params;
-        params.source = source;
-        params.mean_contact_s = 6.5;
+        params.input = input_named(source);
+        params.options["traffic.mean_contact_s"] = 6.5;
         params.pseudonym_change_s = 6;
         const Played played(params, 800);
         std::set<HashedId8> certificates;
@@ -98,7 +104,7 @@ TEST(Neighbours, ChangeTogetherOnRequest) {
     TrafficParams params = steady(20);
     params.own_beacon_hz = 10;
     params.pseudonym_change_s = 2;
-    params.faults.change_together = true;
+    params.change_together = true;
     const Played played(params, 5);
     std::set<HashedId8> seen;
     for (const auto& frame : played.frames) {
@@ -110,8 +116,8 @@ TEST(Neighbours, ChangeTogetherOnRequest) {
 
 TEST(Poisson, GapsAreExponentialAndEventsArePartOfTheRate) {
     TrafficParams params;
-    params.source = SourceKind::Poisson;
-    params.rate_hz = 200;
+    params.input = input_named("poisson");
+    params.options["traffic.rate_hz"] = 200;
     params.event_hz = 50;
     const Played played(params, 100);
     EXPECT_NEAR(played.count(), 20000, 500);
@@ -129,28 +135,30 @@ TEST(Roads, KeepTheirNeighboursInRangeAndTheMessagesSayWhereTheyAre) {
     RandomStream random(1, "roads");
     for (unsigned round = 0; round < 24; ++round) {
         TrafficParams params;
-        params.road = static_cast<Road>(round % 4);
+        params.options["traffic.road"] =
+            std::string(std::array{"none", "motorway", "city", "jam"}[round % 4]);
         params.profile = static_cast<Profile>(round % 3);
-        params.neighbours = 1 + static_cast<unsigned>(random.below(20));
+        const unsigned neighbours = 1 + static_cast<unsigned>(random.below(20));
+        params.options["traffic.neighbours"] = neighbours;
         params.range_m = std::exp(random.uniform(0, 8));
         params.beacon_hz = 1;
         SCOPED_TRACE(testing::Message() << "round " << round << ", range " << params.range_m);
         const Played played(params, 100);
         for (const auto& [time_s, census] : played.censuses) {
-            ASSERT_EQ(census.neighbours.size(), params.neighbours) << time_s;
+            ASSERT_EQ(census.neighbours.size(), neighbours) << time_s;
         }
         for (const auto& frame : played.frames) {
             ASSERT_LE(*frame.truth.distance_m, params.range_m + 0.01);
             ASSERT_NEAR(distance_m(frame.data().position.value(), frame.own_position),
                         *frame.truth.distance_m, 0.1);
         }
-        EXPECT_NEAR(played.count() / params.neighbours, 100, 30);
+        EXPECT_NEAR(played.count() / neighbours, 100, 30);
     }
 }
 
 TEST(Roads, MotorwayTurnoverFollowsFromTheLanesSpeeds) {
     TrafficParams params = steady(60);
-    params.road = Road::Motorway;
+    params.options["traffic.road"] = std::string("motorway");
     params.beacon_hz = 0;
     // Relative to the OBU the lanes move at 0.025 (by their spread), 0.2, 0.2, 1.8, 2 and 2.2 times its
     // speed.
@@ -162,7 +170,7 @@ TEST(Etsi, ASenderBeaconsEveryFourMetresAndAtLeastOnceASecond) {
     for (const auto& [speed_kmh, rate_hz] : {std::pair{150.0, 10.0}, {100, 5}, {30, 2}, {2, 1}}) {
         TrafficParams params = steady(40);
         params.profile = Profile::Etsi;
-        params.speed_kmh = speed_kmh;
+        params.options["traffic.speed_kmh"] = speed_kmh;
         const Played played(params, 10);
         EXPECT_NEAR(played.count() / 400, rate_hz, 0.02) << speed_kmh;
         EXPECT_NEAR(played.share(has_certificate) * played.count() / 400, 1, 0.02) << speed_kmh;
@@ -175,7 +183,7 @@ TEST(Etsi, ASenderBeaconsEveryFourMetresAndAtLeastOnceASecond) {
 TEST(Etsi, NeighboursShowTheirCertificatesOnHearingANewPseudonymOfTheObu) {
     TrafficParams params = steady(20);
     params.profile = Profile::Etsi;
-    params.road = Road::Motorway;
+    params.options["traffic.road"] = std::string("motorway");
     params.own_beacon_hz = 10;
     params.certificate_interval_ms = 60000;
     const Played played(params, 20);
@@ -197,8 +205,8 @@ TEST(Etsi, NeighboursShowTheirCertificatesOnHearingANewPseudonymOfTheObu) {
 TEST(Etsi, CongestionControlSettlesWhereItsEquationSays) {
     TrafficParams params = steady(400);
     params.profile = Profile::Etsi;
-    params.speed_kmh = 150;
-    params.channel.model = ChannelModel::Ieee80211p;
+    params.options["traffic.speed_kmh"] = 150;
+    params.medium = medium_named("80211p");
     TrafficRun run = run_for(10);
     run.warmup = from_seconds(5);
     const ChannelReport channel = *Played(params, run).report.channel;
@@ -218,7 +226,7 @@ TEST(Sae, OneBeaconInFiveCarriesAnImplicitCertificateAndDensitySlowsThemDown) {
         ASSERT_TRUE(frame.network == Network::Wsmp && frame.data().psid == 32);
     }
     for (const auto& [neighbours, interval_s] : {std::pair{25U, 0.1}, {75U, 0.3}, {300U, 0.6}}) {
-        params.neighbours = neighbours;
+        params.options["traffic.neighbours"] = neighbours;
         EXPECT_NEAR(Played(params, 6).count() / neighbours, 6 / interval_s, 0.1);
     }
 }
@@ -232,9 +240,10 @@ TEST(Channel, AirtimeIsThePreambleAndWholeSymbols) {
 
 TEST(Channel, OffersNoMoreThanTheAirCarries) {
     TrafficParams params = steady(1000);
-    params.channel = {ChannelModel::Ieee80211p, 6, 1, 0};
+    params.medium = medium_named("80211p");
+    params.options["channel.fading_range_m"] = 0;
     for (const unsigned channels : {1U, 3U}) {
-        params.channel.count = channels;
+        params.channels = channels;
         const Played played(params, 2);
         const double frame_s = to_seconds(airtime(played.frames[0].message.size(), 6));
         EXPECT_NEAR(played.count() / channels, 2 / (frame_s + 110e-6), 10);
@@ -253,9 +262,9 @@ TEST(Channel, LossByDistanceIsThatOfThreeSummedRayleighPaths) {
     RandomStream random(1, "paths");
     for (const double distance : {100.0, 300.0, 400.0}) {
         TrafficParams params = steady(0);
-        params.channel.model = ChannelModel::Ieee80211p;
-        params.faults.flood_hz = 500;
-        params.faults.attacker_distance_m = distance;
+        params.medium = medium_named("80211p");
+        params.options["traffic.flood_hz"] = 500;
+        params.options["traffic.attacker_distance_m"] = distance;
         const Played played(params, 8);
         double received = 0;
         for (int i = 0; i < 20000; ++i) {
@@ -269,7 +278,10 @@ TEST(Channel, LossByDistanceIsThatOfThreeSummedRayleighPaths) {
 
 TEST(Faults, EachComesAtItsShareAndFailsAsItShouldUnderOpenssl) {
     TrafficParams params = steady(10);
-    params.faults = {0.1, 0.1, 0.1, 0.1, 0.1, 0.1, 0.1};
+    for (const std::string fault :
+         {"forged", "forged_certificate", "expired", "unknown_issuer", "stale", "malformed", "unsecured"}) {
+        params.options["traffic." + fault + "_fraction"] = 0.1;
+    }
     const Played played(params, run_for(10, openssl_backend()));
     SoftwareVerifier verifier(openssl_backend(), played.traffic.keys.trust_anchors);
     std::map<std::pair<Fault, Outcome>, double> counts;
@@ -296,7 +308,7 @@ TEST(Faults, EachComesAtItsShareAndFailsAsItShouldUnderOpenssl) {
                              {Fault::Unsecured, Outcome::Unsecured}}) {
         EXPECT_NEAR(counts[kind], 100, 35) << name_of(kind.second);
     }
-    params.faults.forged_fraction = 0.5;
+    params.options["traffic.forged_fraction"] = 0.5;
     EXPECT_TRUE(contains(refusal(params, 1), "add up to 1.1"));
 }
 
@@ -317,7 +329,8 @@ TEST(Faults, AReplayCopiesAFrameThatWasHeardAndAFloodNeverRepeatsACertificate) {
 TEST(Faults, LeaveTheTimesOfTheMessagesAsTheyWere) {
     TrafficParams params;
     const Played honest(params, 5);
-    params.faults.forged_fraction = params.encrypted_fraction = 0.3;
+    params.options["traffic.forged_fraction"] = 0.3;
+    params.encrypted_fraction = 0.3;
     const Played spoilt(params, 5);
     EXPECT_TRUE(std::equal(honest.frames.begin(), honest.frames.end(), spoilt.frames.begin(),
                            spoilt.frames.end(),
@@ -393,7 +406,7 @@ TEST(Signing, ThePlannedSizeIsTheSizeOnTheAir) {
     RandomStream random(1, "plans");
     for (unsigned round = 0; round < 60; ++round) {
         TrafficParams params;
-        params.source = SourceKind::Script;
+        params.input = input_named("script");
         params.curve = static_cast<CurveId>(round % kCurveNames.size());
         params.profile = static_cast<Profile>(random.below(3));
         params.payload_bytes = random.chance(0.5) ? random.below(100) : 1800;
@@ -415,11 +428,25 @@ TEST(Signing, ThePlannedSizeIsTheSizeOnTheAir) {
     }
 }
 
+TEST(Options, ThoseThatNoPartTakesAreRefused) {
+    const auto refusal_of = [](const std::string& key, const KeyValue& value) {
+        TrafficParams params;
+        params.options[key] = value;
+        return refusal(params, 1);
+    };
+    EXPECT_TRUE(contains(refusal_of("traffic.rate_hz", 5), "is no key of the neighbours input"));
+    EXPECT_TRUE(contains(refusal_of("traffic.neighbours", 2.5), "of the wrong type"));
+    EXPECT_TRUE(contains(refusal_of("traffic.neighbours", -1), "must be from 0 to 100000"));
+    EXPECT_TRUE(contains(refusal_of("traffic.road", std::string("lane")), "has no choice \"lane\""));
+    EXPECT_TRUE(contains(refusal_of("channel.data_rate_mbps", 5), "802.11p has 3, 4.5, 6"));
+    EXPECT_THROW(medium_named("smoke"), InputError);
+}
+
 TEST(OwnVehicle, BeaconsBesideACaptureUntilItEnds) {
     const Played original(steady(2), 3);
     const TemporaryFolder folder;
     TrafficParams params;
-    params.source = SourceKind::Pcap;
+    params.input = input_named("pcap");
     params.file = folder.path() / "air.pcap";
     params.pseudonym_change_s = 1;
     CaptureWriter writer(params.file, original.traffic.source->epoch());

@@ -15,9 +15,9 @@ namespace {
 
 TrafficParams trace(const std::filesystem::path& file, const std::string& ego = "ego") {
     TrafficParams params;
-    params.source = SourceKind::Sumo;
+    params.input = input_named("sumo");
     params.file = file;
-    params.ego = ego;
+    params.options["traffic.ego"] = ego;
     params.event_hz = 0;
     return params;
 }
@@ -99,11 +99,11 @@ TEST_F(SumoSource, NothingIsHeardWhileTheEgoOrTheSenderIsAbsentAndPseudonymsLast
 }
 
 TEST_F(SumoSource, MovementTellsDegreesFromMetres) {
-    const auto apart_m = [&](double step, double apart, Coordinates coordinates = Coordinates::Auto) {
+    const auto apart_m = [&](double step, double apart, const char* coordinates = "auto") {
         TrafficParams params = written(xml(2, [&](int t) {
             return vehicle("ego", 10 + step * t, 60) + vehicle("car", 10 + apart + step * t, 60);
         }));
-        params.coordinates = coordinates;
+        params.options["traffic.coordinates"] = std::string(coordinates);
         const Played played(params, 0);
         const auto& frame = played.frames.at(0);
         EXPECT_NEAR(distance_m(*frame.data().position, frame.own_position), *frame.truth.distance_m, 0.5);
@@ -112,7 +112,7 @@ TEST_F(SumoSource, MovementTellsDegreesFromMetres) {
     EXPECT_NEAR(apart_m(10, 40), 40, 1e-6);
     // At 60 degrees north a degree of longitude is 55.80 km.
     EXPECT_NEAR(apart_m(0.0002, 0.002), 111.6, 0.01);
-    EXPECT_NEAR(apart_m(0, 0.002, Coordinates::Geographic), 111.6, 0.01);
+    EXPECT_NEAR(apart_m(0, 0.002, "geographic"), 111.6, 0.01);
     EXPECT_TRUE(contains(refusal(written(xml(2, [](int) { return vehicle("ego", 10, 60); }))),
                          "set traffic.coordinates"));
 }
@@ -198,7 +198,7 @@ TEST(FcdReader, ADamagedTraceIsReadOrRefusedAndNothingElse) {
         text[random.below(text.size())] = text[random.below(text.size())];
         std::istringstream input(text);
         try {
-            const Survey survey = survey_trace(*open_fcd(input, "fcd"), TrafficParams{}, {});
+            const Survey survey = survey_trace(*open_fcd(input, "fcd"), {}, {});
             ASSERT_LE(survey.first_s, survey.last_s);
         } catch (const InputError& error) {
             ASSERT_TRUE(contains(error.what(), "fcd:"));

@@ -11,10 +11,12 @@ namespace {
 
 TEST(Threads, VerifyingAheadChangesNoVerdict) {
     TrafficParams params;
-    params.neighbours = 30;
+    params.options["traffic.neighbours"] = 30;
     params.certificates = CertificateKind::Implicit;
     params.pseudonym_change_s = 1;
-    params.encrypted_fraction = params.faults.replay_fraction = params.faults.forged_fraction = 0.1;
+    params.encrypted_fraction = 0.1;
+    params.options["traffic.replay_fraction"] = 0.1;
+    params.options["traffic.forged_fraction"] = 0.1;
 
     const auto outcomes_on = [&](unsigned threads) {
         // Both are small enough to forget entries while the receiver looks for them.

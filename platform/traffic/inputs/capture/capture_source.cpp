@@ -11,7 +11,9 @@
 #include "models/lib/wire/link.h"
 #include "obusim/errors.h"
 #include "obusim/secured_message.h"
+#include "obusim/traffic.h"
 #include "platform/traffic/inputs/capture/capture_file.h"
+#include "platform/traffic/registries.h"
 
 namespace obu {
 namespace {
@@ -263,6 +265,19 @@ private:
 
 std::unique_ptr<Source> make_capture_source(const CaptureParams& params) {
     return std::make_unique<CaptureSource>(params);
+}
+
+InputType capture_input() {
+    return {
+        "pcap",
+        InputKind::Recording,
+        true,
+        {{number_key("traffic.replay_speed", 1, 0.001, 1e6, "", "2 replays a capture in half its time.")}},
+        [](const TrafficParams& params, const TrafficRun& run) {
+            const CaptureParams capture{params.file, params.number("traffic.replay_speed"), run.duration,
+                                        run.warmup};
+            return traffic_from(make_capture_source(capture), params, run);
+        }};
 }
 
 }  // namespace obu

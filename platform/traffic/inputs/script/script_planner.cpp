@@ -1,13 +1,18 @@
-#include "platform/traffic/inputs/script/script_planner.h"
-
 #include <fmt/core.h>
 
+#include <sstream>
+
+#include "models/lib/files/files.h"
 #include "obusim/errors.h"
+#include "platform/traffic/generated.h"
+#include "platform/traffic/inputs/script/script.h"
+#include "platform/traffic/registries.h"
 #include "platform/traffic/stations/own_vehicle.h"
 
 namespace obu {
 namespace {
 
+/// Plans the script's rows and nothing else.
 class ScriptPlanner final : public Planner {
 public:
     ScriptPlanner(Script script, const FrameFactory& factory)
@@ -69,8 +74,8 @@ private:
         return result;
     }
 
-    Station station(const ScriptRow& row, double distance_m) const {
-        Station station = station_of({{}, {distance_m, 0}}, plane_, row.time, factory_.epoch());
+    SenderState station(const ScriptRow& row, double distance_m) const {
+        SenderState station = station_of({{}, {distance_m, 0}}, plane_, row.time, factory_.epoch());
         station.sequence = static_cast<std::uint16_t>(position_);
         return station;
     }
@@ -110,16 +115,27 @@ private:
     std::uint64_t frames_ = 0;
 };
 
-}  // namespace
-
-std::unique_ptr<Planner> make_script_planner(Script script, SimTime duration, const FrameFactory& factory) {
+Traffic traffic_of_script(const TrafficParams& params, const TrafficRun& run) {
+    std::istringstream text(read_file(params.file));
+    Script script = read_script(text, params.file.string());
+    const SimTime duration = run.duration;
     const ScriptRow& last = script.rows.back();
     if (duration > SimTime{} && last.time >= duration) {
         throw InputError(fmt::format(
             "{}:{}: this row comes at {} s, but the run ends at {} s; set run.duration_s = 0 to run them all",
             script.name, last.line, to_seconds(last.time), to_seconds(duration)));
     }
-    return std::make_unique<ScriptPlanner>(std::move(script), factory);
+    return generated_traffic(
+        [&](const FrameFactory& factory) {
+            return std::make_unique<ScriptPlanner>(std::move(script), factory);
+        },
+        params, run);
+}
+
+}  // namespace
+
+InputType script_input() {
+    return {"script", InputKind::Script, true, {}, traffic_of_script};
 }
 
 }  // namespace obu

@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-#include "platform/traffic/mobility/mobility.h"
+#include "obusim/input.h"
 
 namespace obu {
 

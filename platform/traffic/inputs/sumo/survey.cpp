@@ -58,7 +58,7 @@ private:
 
 class Surveyor {
 public:
-    explicit Surveyor(const TrafficParams& params) : params_(params), name_(params.file.string()) {}
+    explicit Surveyor(const SurveyParams& params) : params_(params), name_(params.file) {}
 
     void see(FcdStep step) {
         std::sort(step.vehicles.begin(), step.vehicles.end(), [](const FcdVehicle& a, const FcdVehicle& b) {
@@ -188,7 +188,7 @@ private:
 
     bool is_geographic(bool declares_metres, std::vector<std::string>& notices) const {
         const auto evident = units_.is_geographic();
-        if (params_.coordinates == Coordinates::Auto) {
+        if (!params_.is_geographic) {
             if (!evident && !declares_metres) {
                 throw InputError(
                     fmt::format("{}: nothing tells whether x and y are metres or degrees; set "
@@ -197,7 +197,7 @@ private:
             }
             return evident.value_or(false);
         }
-        const bool chosen = params_.coordinates == Coordinates::Geographic;
+        const bool chosen = *params_.is_geographic;
         if (chosen && units_.line_off_globe()) {
             throw InputError(
                 fmt::format("{}:{}: traffic.coordinates is \"geographic\", but this is no longitude and "
@@ -212,7 +212,7 @@ private:
         return chosen;
     }
 
-    const TrafficParams& params_;
+    const SurveyParams& params_;
     std::string name_;
     std::unordered_map<std::string, Presence> presence_;
     UnitEvidence units_;
@@ -222,7 +222,7 @@ private:
 
 }  // namespace
 
-Survey survey_trace(FcdReader& reader, const TrafficParams& params, SimTime duration, std::uint64_t seed) {
+Survey survey_trace(FcdReader& reader, const SurveyParams& params, SimTime duration, std::uint64_t seed) {
     Surveyor surveyor(params);
     while (!surveyor.has_seen_enough(duration)) {
         auto step = reader.next();

@@ -1,13 +1,23 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
-#include "obusim/traffic_params.h"
 #include "platform/traffic/inputs/sumo/fcd_reader.h"
 
 namespace obu {
+
+struct SurveyParams {
+    /// For messages.
+    std::string file;
+    std::string ego;
+    /// Without an `ego`, the seed draws one.
+    bool draw_ego = false;
+    /// Nothing: the movements tell.
+    std::optional<bool> is_geographic;
+};
 
 /// What must be known of a trace before the run starts.
 struct Survey {
@@ -21,6 +31,6 @@ struct Survey {
 
 /// Reads the trace through, or with a named ego only as far as a `duration` other than zero reaches, so that
 /// a fault in it shows before the run and not after. Throws InputError.
-Survey survey_trace(FcdReader& reader, const TrafficParams& params, SimTime duration, std::uint64_t seed = 0);
+Survey survey_trace(FcdReader& reader, const SurveyParams& params, SimTime duration, std::uint64_t seed = 0);
 
 }  // namespace obu

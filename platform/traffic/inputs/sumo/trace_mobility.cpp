@@ -1,5 +1,3 @@
-#include "platform/traffic/inputs/sumo/trace_mobility.h"
-
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -8,8 +6,10 @@
 #include <utility>
 
 #include "obusim/errors.h"
+#include "obusim/traffic.h"
 #include "platform/traffic/inputs/sumo/survey.h"
 #include "platform/traffic/inputs/sumo/trace_file.h"
+#include "platform/traffic/registries.h"
 
 namespace obu {
 namespace {
@@ -40,6 +40,7 @@ bool is_jump(double metres, double seconds, const FcdVehicle& from, const FcdVeh
     return metres > mean_mps * seconds + kSidestepM;
 }
 
+/// Follows the vehicles of a trace from the ego's first step, which is time zero, to its last.
 class TraceMobility final : public Mobility {
 public:
     TraceMobility(const TrafficParams& params, const TrafficRun& run, Survey survey)
@@ -48,6 +49,7 @@ public:
           warmup_(run.warmup),
           trace_(params.file),
           next_(trace_.reader->next()) {
+        world_.neighbours.emplace();
         while (next_ && next_->time_s < survey_.first_s) {
             next_ = trace_.reader->next();
         }
@@ -155,7 +157,7 @@ private:
         if (time_of(step_) < warmup_) {
             return;
         }
-        SourceReport::Neighbours& neighbours = world_.neighbours;
+        SourceReport::Neighbours& neighbours = *world_.neighbours;
         std::uint64_t count = 0;
         for (const FcdVehicle& vehicle : step_.vehicles) {
             if (&vehicle != &ego && world_.plane.distance_m(ego.place, vehicle.place) <= range_m_) {
@@ -232,9 +234,7 @@ private:
     std::uint64_t steps_counted_ = 0;
 };
 
-}  // namespace
-
-std::unique_ptr<Mobility> make_trace_mobility(const TrafficParams& params, const TrafficRun& run) {
+Traffic traffic_of_trace(const TrafficParams& params, const TrafficRun& run) {
     std::error_code unknown;
     if (std::filesystem::is_other(params.file, unknown)) {
         throw InputError(
@@ -242,8 +242,33 @@ std::unique_ptr<Mobility> make_trace_mobility(const TrafficParams& params, const
                         "to a file, gzipped if you like",
                         params.file.string()));
     }
-    Survey survey = survey_trace(*OpenTrace(params.file).reader, params, run.duration, run.seed);
-    return std::make_unique<TraceMobility>(params, run, std::move(survey));
+    const auto& coordinates = std::get<std::string>(params.option("traffic.coordinates"));
+    const SurveyParams wanted{
+        params.file.string(), std::get<std::string>(params.option("traffic.ego")),
+        std::get<bool>(params.option("traffic.draw_ego")),
+        coordinates == "auto" ? std::nullopt : std::optional(coordinates == "geographic")};
+    Survey survey = survey_trace(*OpenTrace(params.file).reader, wanted, run.duration, run.seed);
+    return traffic_among(std::make_unique<TraceMobility>(params, run, std::move(survey)), params, run);
+}
+
+}  // namespace
+
+InputType sumo_input() {
+    const std::vector<PartKey> keys{
+        {text_key("traffic.ego", "",
+                  "The vehicle that carries the OBU. Without one, the one that is present longest.")},
+        {flag_key(
+             "traffic.draw_ego", false,
+             "The seed draws the ego from the vehicles that stay for the whole run; with run.duration_s = 0, "
+             "from those that stay at least half as long as the longest."),
+         "an empty traffic.ego",
+         [](const TrafficParams& params) {
+             return std::get<std::string>(params.option("traffic.ego")).empty();
+         }},
+        {choice_key("traffic.coordinates", {"auto", "metres", "geographic"},
+                    "What a trace's x and y are. With auto, its movements tell.")},
+    };
+    return {"sumo", InputKind::Positions, true, keys, traffic_of_trace};
 }
 
 }  // namespace obu

@@ -282,7 +282,7 @@ TEST(Codec, RandomMessagesOnEveryCurveComeBackAsWrittenAndAtTheSizeForetold) {
 }
 
 TEST(GeoNetworking, ItsHeaderGivesTheClaimedPositionAndWhetherToForward) {
-    const Station station{1, {488'410'612, -91'636'504}, 20, -15, 0, 1};
+    const SenderState station{1, {488'410'612, -91'636'504}, 20, -15, 0, 1};
     for (const Hops hops : {Hops::Single, Hops::Multi}) {
         EXPECT_EQ(geonetworking_payload(station, hops, 0).size(), min_geonetworking_payload_bytes(hops));
         const Bytes to_be_signed =

@@ -2,13 +2,21 @@
 
 #include <cmath>
 #include <cstdint>
+#include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "obusim/key_spec.h"
 #include "obusim/source.h"
 
 namespace obu {
+
+// In obusim/traffic.h.
+struct Traffic;
+struct TrafficParams;
+struct TrafficRun;
 
 inline constexpr SimTime kNever = SimTime::max();
 
@@ -89,11 +97,11 @@ struct World {
     Plane plane = Plane::in_metres();
     Vehicle own;
     std::vector<Vehicle> seats;
-    /// So far, warm-up aside.
-    SourceReport::Neighbours neighbours;
+    /// So far, warm-up aside; nothing if they are not counted.
+    std::optional<SourceReport::Neighbours> neighbours;
 };
 
-/// Moves the vehicles.
+/// Moves the vehicles, as a generated road or a trace says. What they send is up to the stations.
 class Mobility {
 public:
     virtual ~Mobility() = default;
@@ -108,9 +116,54 @@ public:
     virtual std::optional<double> progress() const { return std::nullopt; }
     /// Adds what holds for the whole run.
     virtual void describe(SourceReport& /*report*/) const {}
+    virtual void add_figures(PartFigures& /*figures*/) const {}
 
 protected:
     World world_;
 };
+
+/// A config key of an input, a medium or a station, under its whole name. The part reads it with
+/// TrafficParams::option(). Several parts may bring the same key.
+struct PartKey {
+    KeySpec spec;
+    /// What else must be so for it to have an effect: the end of "... has no effect without", and its test.
+    std::string need = {};
+    std::function<bool(const TrafficParams&)> is_met = {};
+    /// What is wrong with a value that is within the key's range; empty if nothing is.
+    std::function<std::string(const KeyValue&)> objection = {};
+};
+
+/// What an input gives. It decides which of the other keys have an effect.
+enum class InputKind {
+    /// Vehicles, which beacon through the medium.
+    Positions,
+    /// Vehicles, and a rate at which they send at random instead.
+    RandomArrivals,
+    /// Frames as they were received, signed by strangers.
+    Recording,
+    /// Every message, the OBU's own too.
+    Script,
+};
+
+/// One choice of traffic.source.
+struct InputType {
+    std::string name;
+    InputKind kind = InputKind::Positions;
+    /// It reads TrafficParams::file, and ends with it.
+    bool reads_file = false;
+    std::vector<PartKey> keys;
+    /// Mostly one call of traffic_among() or traffic_from(). Throws InputError.
+    std::function<Traffic(const TrafficParams&, const TrafficRun&)> create;
+};
+
+using InputRegistry = std::vector<InputType>;
+
+/// The first is the default.
+InputRegistry builtin_inputs();
+
+/// Lets the stations send among these vehicles, through the medium.
+Traffic traffic_among(std::unique_ptr<Mobility> vehicles, const TrafficParams& params, const TrafficRun& run);
+/// Adds the OBU's keys and own messages to recorded frames.
+Traffic traffic_from(std::unique_ptr<Source> frames, const TrafficParams& params, const TrafficRun& run);
 
 }  // namespace obu

@@ -2,13 +2,14 @@
 
 #include <memory>
 
+#include "obusim/input.h"
 #include "obusim/traffic.h"
-#include "platform/traffic/mobility/mobility.h"
 #include "platform/traffic/signing/frame_factory.h"
 
 namespace obu {
 
-/// Lets moving vehicles and attackers send, and plans what of it reaches the OBU. `factory` must outlive it.
+/// Runs the vehicles, the medium and the stations in order of time, and plans what reaches the OBU. `factory`
+/// must outlive it.
 std::unique_ptr<Planner> make_scenario(const TrafficParams& params, const TrafficRun& run,
                                        std::unique_ptr<Mobility> mobility, const FrameFactory& factory);
 

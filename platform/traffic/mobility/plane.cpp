@@ -1,4 +1,4 @@
-#include "platform/traffic/mobility/mobility.h"
+#include "obusim/input.h"
 
 #include <algorithm>
 

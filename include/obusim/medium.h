@@ -1,0 +1,116 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "obusim/input.h"
+
+namespace obu {
+
+struct FramePlan;
+
+/// A radio, as it stands when it hands a frame to the medium.
+struct Transmitter {
+    static constexpr std::uint64_t kObu = 0;
+
+    /// The same for all its frames.
+    std::uint64_t id = kObu;
+    /// Modulo TrafficParams::channels, the channel that it uses.
+    std::uint32_t channel = 0;
+    Place place;
+    /// From the OBU.
+    double distance_m = 0;
+};
+
+/// A frame on its way. It is cheap to copy and to keep.
+struct Transmission {
+    /// When it was handed to the medium.
+    SimTime sent{};
+    Transmitter from;
+    /// Of the secured message, with no link or network header.
+    std::size_t bytes = 0;
+    /// Tells pseudonyms apart. The OBU's own count from 0.
+    std::uint64_t signer = 0;
+    bool has_certificate = false;
+    GroundTruth truth;
+    /// What fixes its bytes. Null for the OBU's own frames, which the OBU makes.
+    std::shared_ptr<const FramePlan> plan;
+};
+
+/// What the medium made of a frame.
+struct Fate {
+    /// For one of the OBU's own frames, Arrives means that it was sent.
+    enum class Kind { Arrives, LostToDistance, LostToCongestion };
+
+    Kind kind = Kind::Arrives;
+    /// When it left the air, and so when it arrives. Not before the present.
+    SimTime end{};
+    /// What it added to the time for which the OBU senses a channel busy.
+    SimTime busy{};
+};
+
+/// What is on the air, or is offered to it, over all channels together.
+struct AirLoad {
+    double frames_per_s = 0;
+    /// Seconds of airtime a second.
+    double busy = 0;
+
+    void add(double rate_hz, SimTime airtime) {
+        frames_per_s += rate_hz;
+        busy += rate_hz * to_seconds(airtime);
+    }
+};
+
+/// The run, as a medium sees it.
+class Air {
+public:
+    virtual ~Air() = default;
+
+    virtual SimTime now() const = 0;
+    virtual const World& world() const = 0;
+    /// Delivers the frame or counts its loss, and lets the stations hear of it.
+    virtual void settle(const Transmission& frame, const Fate& fate) = 0;
+};
+
+/// Decides which frames reach the OBU, and when. Its timing is its own: it may decide at once, or hold frames
+/// and decide in a later step, when it knows what else was sent.
+class Medium {
+public:
+    virtual ~Medium() = default;
+
+    /// For which a message of this size keeps a channel busy.
+    virtual SimTime airtime(std::size_t bytes) const = 0;
+    /// Calls Air::settle() once for the frame, now or in a step.
+    virtual void transmit(const Transmission& frame) = 0;
+    /// Of the next step. It goes before the stations' steps of the same time.
+    virtual SimTime next_time() const { return kNever; }
+    virtual void step() {}
+    /// Whether a station at this place hears a frame that was on the air. No answer may change what the OBU
+    /// receives.
+    virtual bool reaches(const Transmission& /*frame*/, Place /*listener*/) { return true; }
+
+    /// How far past the present the settled frames fill a channel, on average.
+    virtual SimTime backlog() const { return {}; }
+    /// A warning on the load that it carried in the measured time; empty if there is none.
+    virtual std::string notice(const AirLoad& /*load*/, SimTime /*measured*/) const { return {}; }
+    virtual void add_figures(PartFigures& /*figures*/) const {}
+};
+
+/// One choice of channel.model.
+struct MediumType {
+    std::string name;
+    std::vector<PartKey> keys;
+    /// The Air outlives the medium; the other arguments do not. Throws InputError.
+    std::function<std::unique_ptr<Medium>(Air&, const TrafficParams&, const TrafficRun&)> create;
+};
+
+using MediumRegistry = std::vector<MediumType>;
+
+/// The first is the default.
+MediumRegistry builtin_media();
+
+}  // namespace obu

@@ -1,0 +1,341 @@
+#include "platform/traffic/scenario.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <deque>
+#include <utility>
+
+#include "obusim/errors.h"
+#include "platform/traffic/stations/faults.h"
+#include "platform/traffic/stations/own_vehicle.h"
+
+namespace obu {
+namespace {
+
+/// A vehicle that enters at the edge of the range is within it, whatever the rounding.
+constexpr double kRangeToleranceM = 1e-3;
+constexpr SimTime kCensusInterval = std::chrono::milliseconds(200);
+
+class Scenario final : public Planner, private Scene, private Air {
+public:
+    Scenario(const TrafficParams& params, const TrafficRun& run, std::unique_ptr<Mobility> mobility,
+             const FrameFactory& factory)
+        : range_m_(params.range_m),
+          channels_(params.channels),
+          warmup_(run.warmup),
+          end_(run.duration > SimTime{} ? run.duration : kNever),
+          factory_(factory),
+          mobility_(std::move(mobility)),
+          world_(mobility_->world()) {
+        medium_ = params.medium.create(*this, params, run);
+        for (const StationType& type : params.stations) {
+            if (auto station = type.create(*this, params, run)) {
+                stations_.push_back(std::move(station));
+            }
+        }
+    }
+
+    std::optional<PlannedStimulus> next() override {
+        // What is in the air may be overtaken by what is yet to happen.
+        for (;;) {
+            const Step step = next_step();
+            if (!planned_.empty() && planned_.front().stimulus.time <= step.time) {
+                return release();
+            }
+            if (step.time >= end_) {
+                now_ = end_;
+                return std::nullopt;
+            }
+            require_not_past(step.time, "a step of the vehicles, the medium or a station");
+            now_ = step.time;
+            take(step);
+        }
+    }
+
+    Tally tally() const override {
+        Tally tally = counted_;
+        tally.time = now_ + medium_->backlog();
+        tally.neighbours = world_.neighbours;
+        mobility_->add_figures(tally.figures);
+        medium_->add_figures(tally.figures);
+        for (const auto& station : stations_) {
+            station->add_figures(tally.figures);
+        }
+        return tally;
+    }
+
+    SourceReport report(const Tally& tally) const override {
+        SourceReport report;
+        report.neighbours = tally.neighbours;
+        report.figures = tally.figures;
+        mobility_->describe(report);
+        if (const SimTime measured = tally.time - warmup_; measured > SimTime{}) {
+            const double seconds = to_seconds(measured);
+            const AirLoad load{static_cast<double>(tally.frames_sent) / seconds,
+                               to_seconds(tally.airtime) / seconds};
+            report.channel = {load.busy / channels_, tally.lost_to_distance, tally.lost_to_congestion};
+            if (std::string notice = medium_->notice(load, measured); !notice.empty()) {
+                report.notices.push_back(std::move(notice));
+            }
+        }
+        return report;
+    }
+
+    std::string vehicle_name(VehicleIndex vehicle) const override { return mobility_->vehicle_name(vehicle); }
+    std::optional<double> progress() const override { return mobility_->progress(); }
+
+private:
+    struct Step {
+        enum class Kind { Move, Census, Medium, Station };
+
+        SimTime time;
+        Kind kind;
+        Station* station = nullptr;
+    };
+
+    /// Of steps at the same time, the first listed goes first.
+    Step next_step() const {
+        Step first{next_move_, Step::Kind::Move};
+        const auto consider = [&](const Step& step) {
+            if (step.time < first.time) {
+                first = step;
+            }
+        };
+        consider({next_census_, Step::Kind::Census});
+        consider({medium_->next_time(), Step::Kind::Medium});
+        for (const auto& station : stations_) {
+            consider({station->next_time(), Step::Kind::Station, station.get()});
+        }
+        return first;
+    }
+
+    void take(const Step& step) {
+        switch (step.kind) {
+            case Step::Kind::Move:
+                move();
+                break;
+            case Step::Kind::Census:
+                take_census();
+                break;
+            case Step::Kind::Medium:
+                medium_->step();
+                break;
+            case Step::Kind::Station:
+                step.station->step();
+                break;
+        }
+    }
+
+    void require_not_past(SimTime time, std::string_view what) const {
+        if (time < now_) {
+            throw SimulationError(fmt::format("traffic: at {} ms, {} was put in the past, at {} ms",
+                                              to_milliseconds(now_), what, to_milliseconds(time)));
+        }
+    }
+
+    PlannedStimulus release() {
+        PlannedStimulus planned = std::move(planned_.front());
+        planned_.pop_front();
+        if (auto* frame = std::get_if<Frame>(&planned.stimulus.content)) {
+            frame->number = ++frames_;
+        }
+        planned.stimulus.own_position = world_.plane.position(world_.own.motion.at(planned.stimulus.time));
+        planned.tally = tally();
+        return planned;
+    }
+
+    /// To be filled in.
+    PlannedStimulus& plan(SimTime time) {
+        auto place = planned_.end();
+        while (place != planned_.begin() && std::prev(place)->stimulus.time > time) {
+            --place;
+        }
+        // emplace() would grow an empty deque at its front, and allocate each time.
+        PlannedStimulus& planned =
+            place == planned_.end() ? planned_.emplace_back() : *planned_.emplace(place);
+        planned.stimulus.time = time;
+        return planned;
+    }
+
+    void move() {
+        arrivals_.clear();
+        if (!mobility_->update(arrivals_)) {
+            end_ = std::min(end_, now_ + SimTime{1});
+        }
+        next_move_ = mobility_->next_update();
+        for (const auto& station : stations_) {
+            station->meet(arrivals_);
+        }
+    }
+
+    void take_census() {
+        Census census;
+        census.neighbours.reserve(world_.seats.size());
+        for (const World::Vehicle& vehicle : world_.seats) {
+            if (const auto metres = distance_m(vehicle)) {
+                census.neighbours.push_back({vehicle.index, *metres});
+            }
+        }
+        plan(now_).stimulus.content = std::move(census);
+        next_census_ += kCensusInterval;
+    }
+
+    SimTime now() const override { return now_; }
+    Time64 clock() const override {
+        return factory_.epoch() + static_cast<Time64>(now_ / std::chrono::microseconds(1));
+    }
+    const World& world() const override { return world_; }
+
+    std::optional<double> distance_m(const World::Vehicle& vehicle) const override {
+        const double metres = world_.plane.distance_m(world_.own.motion.at(now_), vehicle.motion.at(now_));
+        if (vehicle.is_present && world_.own.is_present && metres <= range_m_ + kRangeToleranceM) {
+            return metres;
+        }
+        return std::nullopt;
+    }
+
+    std::uint64_t new_transmitter() override { return ++transmitters_; }
+    std::shared_ptr<Pseudonym> new_pseudonym() override {
+        return throwaway_pseudonym(CertificateDefect::None);
+    }
+
+    std::shared_ptr<Pseudonym> pseudonym_of(VehicleIndex vehicle, std::uint64_t changes) const override {
+        return factory_.pseudonym(Pseudonym::serial_of(Pseudonym::Owner::Neighbour, vehicle, changes),
+                                  factory_.is_implicit());
+    }
+
+    std::shared_ptr<Pseudonym> throwaway_pseudonym(CertificateDefect defect) {
+        return factory_.pseudonym(Pseudonym::serial_of(Pseudonym::Owner::Attacker, 0, throwaways_++),
+                                  factory_.is_implicit(), defect);
+    }
+
+    void send(const Broadcast& message, const Transmitter& from) override {
+        if (!message.signer || from.id == Transmitter::kObu) {
+            throw SimulationError(
+                "traffic: a station needs a pseudonym and a transmitter of its own to send");
+        }
+        auto frame = std::make_shared<FramePlan>(FramePlan{
+            message.signer, messages_++, station_of(message.motion, world_.plane, now_, factory_.epoch()),
+            message.is_event, message.attach_certificate});
+        frame->station.address = scramble(message.signer->serial);
+        frame->station.time = message.generated;
+        frame->station.sequence = message.sequence;
+        frame->form = message.is_encrypted ? Form::Encrypted : Form::Signed;
+        if (const auto defect = defect_of(message.damage); defect != CertificateDefect::None) {
+            frame->signer = throwaway_pseudonym(defect);
+        }
+        const Fault damage = apply(message.damage, *frame);
+        const Fault fault = damage == Fault::None && message.is_flood ? Fault::Flood : damage;
+        transmit(std::move(frame), from, message.vehicle, fault);
+    }
+
+    void replay(const Transmission& frame, const Transmitter& from) override {
+        if (!frame.plan) {
+            throw SimulationError(
+                "traffic: a station cannot replay the OBU's frames, as it lacks their bytes");
+        }
+        const Fault fault = frame.truth.fault;
+        transmit(frame.plan, from, std::nullopt,
+                 fault == Fault::None || fault == Fault::Flood ? Fault::Replay : fault);
+    }
+
+    void transmit(std::shared_ptr<const FramePlan> frame, const Transmitter& from,
+                  std::optional<VehicleIndex> vehicle, Fault fault) {
+        if (world_.own.is_present) {
+            medium_->transmit({now_,
+                               from,
+                               factory_.message_bytes(*frame),
+                               frame->signer->serial,
+                               frame->attach_certificate,
+                               {vehicle, from.distance_m, fault, frame->is_event},
+                               std::move(frame)});
+        }
+    }
+
+    void ask_obu(Stimulus request) override {
+        if (const auto* message = std::get_if<OwnMessage>(&request.content)) {
+            medium_->transmit({now_,
+                               {Transmitter::kObu, 0, world_.own.motion.at(now_)},
+                               factory_.own_beacon_bytes(message->attach_certificate),
+                               own_changes_,
+                               message->attach_certificate});
+        } else {
+            ++own_changes_;
+        }
+        plan(now_).stimulus.content = std::move(request.content);
+    }
+
+    bool reaches(const Transmission& frame, Place listener) override {
+        return medium_->reaches(frame, listener);
+    }
+
+    SimTime airtime(bool is_event, bool attach_certificate) const override {
+        FramePlan frame{pseudonym_of(0, 0)};
+        frame.is_event = is_event;
+        frame.attach_certificate = attach_certificate;
+        return medium_->airtime(factory_.message_bytes(frame));
+    }
+
+    AirLoad load_beside(const AirLoad& neighbours) const override {
+        AirLoad total;
+        for (const auto& station : stations_) {
+            const AirLoad load = station->load_beside(neighbours);
+            total = {total.frames_per_s + load.frames_per_s, total.busy + load.busy};
+        }
+        return total;
+    }
+
+    void settle(const Transmission& frame, const Fate& fate) override {
+        if (fate.busy > SimTime{} && fate.end >= warmup_) {
+            counted_.airtime += fate.busy;
+            ++counted_.frames_sent;
+        }
+        if (frame.plan && fate.kind != Fate::Kind::Arrives) {
+            auto& lost = fate.kind == Fate::Kind::LostToDistance ? counted_.lost_to_distance
+                                                                 : counted_.lost_to_congestion;
+            lost += frame.sent >= warmup_ ? 1 : 0;
+        } else if (frame.plan && fate.end < end_) {
+            require_not_past(fate.end, "a frame's arrival");
+            PlannedStimulus& planned = plan(fate.end);
+            std::get<Frame>(planned.stimulus.content).truth = frame.truth;
+            planned.frame = *frame.plan;
+        }
+        for (const auto& station : stations_) {
+            station->hear(frame, fate);
+        }
+    }
+
+    const double range_m_;
+    const unsigned channels_;
+    const SimTime warmup_;
+    SimTime end_;
+    const FrameFactory& factory_;
+    std::unique_ptr<Mobility> mobility_;
+    const World& world_;
+    std::unique_ptr<Medium> medium_;
+    std::vector<std::unique_ptr<Station>> stations_;
+
+    SimTime now_{};
+    SimTime next_move_{};
+    SimTime next_census_{};
+    std::vector<Seat> arrivals_;
+    /// In order of time.
+    std::deque<PlannedStimulus> planned_;
+    /// Only what settle() counts.
+    Tally counted_;
+    std::uint64_t transmitters_ = Transmitter::kObu;
+    std::uint64_t own_changes_ = 0;
+    std::uint64_t messages_ = 0;
+    std::uint64_t throwaways_ = 0;
+    std::uint64_t frames_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<Planner> make_scenario(const TrafficParams& params, const TrafficRun& run,
+                                       std::unique_ptr<Mobility> mobility, const FrameFactory& factory) {
+    return std::make_unique<Scenario>(params, run, std::move(mobility), factory);
+}
+
+}  // namespace obu

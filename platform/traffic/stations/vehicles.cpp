@@ -1,0 +1,286 @@
+#include <algorithm>
+#include <utility>
+
+#include "obusim/traffic.h"
+#include "platform/traffic/mobility/turn_order.h"
+#include "platform/traffic/registries.h"
+#include "platform/traffic/stations/beacon_rules.h"
+#include "platform/traffic/stations/congestion.h"
+#include "platform/traffic/stations/faults.h"
+#include "platform/traffic/stations/own_vehicle.h"
+#include "platform/traffic/stations/poisson_process.h"
+
+namespace obu {
+namespace {
+
+/// What a profile adds to its BeaconRules.
+struct Manners {
+    /// Null: nobody slows down.
+    std::unique_ptr<CongestionControl> congestion;
+    /// ETSI TS 103 097: a station that hears an unknown signer shows its own certificate next.
+    bool greets_the_obu = false;
+};
+
+/// The OBU's vehicle and its neighbours, which all follow one profile.
+class Vehicles final : public Station {
+public:
+    Vehicles(Scene& scene, const TrafficParams& params, std::uint64_t seed, Manners manners)
+        : scene_(scene),
+          world_(scene.world()),
+          manners_(std::move(manners)),
+          send_at_random_(params.random_rate_hz.has_value()),
+          event_hz_(params.event_hz),
+          encrypted_fraction_(params.encrypted_fraction),
+          rules_(params, send_at_random_ ? 0 : params.beacon_hz, seed, "beacons"),
+          schedule_(params, seed),
+          own_(params, seed, scene.clock()),
+          damage_(params, seed),
+          random_sends_(params.random_rate_hz.value_or(params.event_hz), {seed, "arrivals"}),
+          choice_(seed, "sender"),
+          encryption_(seed, "encryption") {}
+
+    SimTime next_time() const override {
+        return std::min({next_control_, own_.next_time(), checks_.next_time(), random_sends_.next_time()});
+    }
+
+    void step() override {
+        now_ = scene_.now();
+        if (next_control_ == now_) {
+            manners_.congestion->update();
+            take_least_interval();
+        } else if (own_.next_time() == now_) {
+            if (auto request = own_.step(world_, least_interval_)) {
+                scene_.ask_obu(std::move(*request));
+            }
+        } else if (checks_.next_time() == now_) {
+            check_sender();
+        } else {
+            send_from_anyone();
+        }
+    }
+
+    void meet(const std::vector<Seat>& arrivals) override {
+        now_ = scene_.now();
+        if (!std::exchange(has_started_, true)) {
+            if (manners_.congestion) {
+                manners_.congestion->start([this](SimTime least) { return steady_load(least); });
+                take_least_interval();
+            }
+            own_.start(world_.own.motion, least_interval_);
+        }
+        senders_.resize(world_.seats.size());
+        for (const Seat seat : arrivals) {
+            Sender& sender = senders_[seat];
+            sender = {sender.tenure + 1, scene_.new_transmitter()};
+            sender.out_of_range = now_;
+            const SimTime first =
+                rules_.start(sender.beacons, now_, world_.seats[seat].motion, least_interval_);
+            if (first != kNever) {
+                checks_.add({first, seat, sender.tenure});
+            }
+            if (now_ == SimTime{}) {
+                sender.greeted = 0;
+            }
+        }
+    }
+
+    void hear(const Transmission& frame, const Fate& fate) override {
+        if (manners_.congestion && fate.busy > SimTime{}) {
+            manners_.congestion->sense(fate.busy);
+        }
+        if (frame.from.id == Transmitter::kObu) {
+            last_own_beacon_ = frame.sent;
+            last_own_pseudonym_ = frame.signer;
+        }
+    }
+
+private:
+    struct Sender {
+        std::uint32_t tenure = 0;
+        std::uint64_t transmitter = 0;
+        std::uint16_t sequence = 0;
+        Time64 last_generated = 0;
+        BeaconState beacons;
+        std::shared_ptr<Pseudonym> pseudonym;
+        SimTime pseudonym_end{};
+        /// The last check at which it could not hear the OBU.
+        SimTime out_of_range{};
+        /// The OBU's pseudonym to which it has shown its certificate.
+        std::optional<std::uint64_t> greeted;
+    };
+
+    void take_least_interval() {
+        least_interval_ = manners_.congestion->least_interval();
+        next_control_ = now_ + CongestionControl::kUpdateInterval;
+    }
+
+    AirLoad steady_load(SimTime least_interval) const {
+        const SimTime with_certificate = scene_.airtime(false, true);
+        const SimTime with_digest = scene_.airtime(false, false);
+        AirLoad load;
+        const auto add_beacons = [&](const BeaconRules& rules, SimTime interval, double senders) {
+            if (interval != kNever) {
+                const double rate_hz = senders / to_seconds(interval);
+                const double certificates_hz =
+                    rate_hz / static_cast<double>(rules.certificate_cycle(interval));
+                load.add(certificates_hz, with_certificate);
+                load.add(rate_hz - certificates_hz, with_digest);
+            }
+        };
+        double in_range = 0;
+        for (const World::Vehicle& vehicle : world_.seats) {
+            if (scene_.distance_m(vehicle)) {
+                ++in_range;
+                add_beacons(rules_, rules_.steady_interval(vehicle.motion, least_interval), 1);
+            }
+        }
+        if (in_range > 0) {
+            const double events_hz =
+                send_at_random_ ? std::min(event_hz_, random_sends_.rate_hz()) : event_hz_;
+            load.add(events_hz, scene_.airtime(true, true));
+            if (random_sends_.rate_hz() > events_hz) {
+                add_beacons(rules_, wait_of(in_range / (random_sends_.rate_hz() - events_hz)), in_range);
+            }
+        }
+        const AirLoad others = scene_.load_beside(load);
+        add_beacons(own_.rules(), own_.rules().steady_interval(world_.own.motion, least_interval), 1);
+        return {load.frames_per_s + others.frames_per_s, load.busy + others.busy};
+    }
+
+    void check_sender() {
+        const TurnOrder::Turn turn = checks_.take();
+        Sender& sender = senders_[turn.seat];
+        const World::Vehicle& vehicle = world_.seats[turn.seat];
+        if (turn.tenure != sender.tenure || !vehicle.is_present) {
+            return;
+        }
+        const auto metres = scene_.distance_m(vehicle);
+        if (!metres) {
+            sender.out_of_range = now_;
+        }
+        const bool sends = rules_.check(sender.beacons, vehicle.motion, world_.plane);
+        if (sends && metres) {
+            send(turn.seat, *metres, false);
+        } else if (sends) {
+            rules_.take_certificate(sender.beacons);
+        }
+        checks_.add({rules_.advance(sender.beacons, now_, sends, least_interval_), turn.seat, turn.tenure});
+    }
+
+    /// An event message or, where all are sent at random, any message.
+    void send_from_anyone() {
+        random_sends_.advance();
+        const bool is_event = !send_at_random_ || choice_.chance(event_hz_ / random_sends_.rate_hz());
+        // A trace's seats are not all in range. This many tries all but surely find a lone neighbour.
+        for (std::size_t tries = 16 * senders_.size(); tries > 0; --tries) {
+            const auto seat = static_cast<Seat>(choice_.below(senders_.size()));
+            if (const auto metres = scene_.distance_m(world_.seats[seat])) {
+                if (send_at_random_) {
+                    senders_[seat].beacons.check = now_;
+                }
+                send(seat, *metres, is_event);
+                return;
+            }
+        }
+    }
+
+    void renew_pseudonym(Sender& sender, VehicleIndex vehicle) const {
+        const SimTime first = schedule_.first_change(vehicle);
+        const std::int64_t changes = now_ < first ? 0 : (now_ - first) / schedule_.period() + 1;
+        if (sender.pseudonym) {
+            sender.beacons.certificate_due = {};
+        }
+        sender.pseudonym = scene_.pseudonym_of(vehicle, static_cast<std::uint64_t>(changes));
+        sender.pseudonym_end = first + changes * schedule_.period();
+    }
+
+    bool take_certificate(Sender& sender) const {
+        if (manners_.greets_the_obu && last_own_beacon_ > sender.out_of_range &&
+            sender.greeted != last_own_pseudonym_) {
+            sender.greeted = last_own_pseudonym_;
+            sender.beacons.certificate_due = {};
+        }
+        return rules_.take_certificate(sender.beacons);
+    }
+
+    void send(Seat seat, double metres, bool is_event) {
+        Sender& sender = senders_[seat];
+        const World::Vehicle& vehicle = world_.seats[seat];
+        if (now_ >= sender.pseudonym_end) {
+            renew_pseudonym(sender, vehicle.index);
+        }
+        sender.last_generated = std::max(scene_.clock(), sender.last_generated + 1);
+        Broadcast message{sender.pseudonym, vehicle.motion, sender.last_generated, sender.sequence++,
+                          is_event};
+        message.vehicle = vehicle.index;
+        message.is_encrypted = encryption_.chance(encrypted_fraction_);
+        message.damage = damage_.draw();
+        if (!is_event && defect_of(message.damage) == CertificateDefect::None) {
+            message.attach_certificate = take_certificate(sender);
+        }
+        scene_.send(message, {sender.transmitter, seat, vehicle.motion.at(now_), metres});
+    }
+
+    Scene& scene_;
+    const World& world_;
+    Manners manners_;
+    const bool send_at_random_;
+    const double event_hz_;
+    const double encrypted_fraction_;
+    BeaconRules rules_;
+    PseudonymSchedule schedule_;
+    OwnVehicle own_;
+    DamageLottery damage_;
+    PoissonProcess random_sends_;
+    RandomStream choice_;
+    RandomStream encryption_;
+
+    SimTime now_{};
+    SimTime next_control_ = kNever;
+    SimTime least_interval_{};
+    bool has_started_ = false;
+    std::vector<Sender> senders_;
+    TurnOrder checks_;
+    SimTime last_own_beacon_{};
+    std::uint64_t last_own_pseudonym_ = 0;
+};
+
+StationType vehicles_of(Profile profile, Manners (*manners_of)(const Scene&, const TrafficParams&)) {
+    auto keys = DamageLottery::keys();
+    keys.insert(keys.begin(), {flag_key("traffic.congestion_control", true,
+                                        "Whether senders slow down in dense traffic, as the profile says."),
+                               "traffic.profile = etsi or sae",
+                               [](const TrafficParams& params) { return params.profile != Profile::Paper; }});
+    const auto create = [=](Scene& scene, const TrafficParams& params,
+                            const TrafficRun& run) -> std::unique_ptr<Station> {
+        if (params.profile != profile) {
+            return nullptr;
+        }
+        Manners manners = manners_of(scene, params);
+        if (!std::get<bool>(params.option("traffic.congestion_control"))) {
+            manners.congestion.reset();
+        }
+        return std::make_unique<Vehicles>(scene, params, run.seed, std::move(manners));
+    };
+    return {std::string(kProfileNames[static_cast<std::size_t>(profile)]), keys, create};
+}
+
+}  // namespace
+
+StationType paper_vehicles() {
+    return vehicles_of(Profile::Paper, [](const Scene&, const TrafficParams&) { return Manners{}; });
+}
+
+StationType etsi_vehicles() {
+    return vehicles_of(Profile::Etsi, [](const Scene&, const TrafficParams& params) {
+        return Manners{make_duty_cycle_control(params.channels), true};
+    });
+}
+
+StationType sae_vehicles() {
+    return vehicles_of(Profile::Sae, [](const Scene& scene, const TrafficParams&) {
+        return Manners{make_density_control(scene)};
+    });
+}
+
+}  // namespace obu
