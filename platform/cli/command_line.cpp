@@ -6,6 +6,7 @@
 
 #include "models/lib/base/text.h"
 #include "obusim/errors.h"
+#include "platform/cli/standard_output.h"
 
 namespace obu {
 namespace {
@@ -95,7 +96,7 @@ std::optional<Invocation> parse_command_line(const std::vector<Subcommand>& comm
     try {
         app.parse(argc, argv);
     } catch (const CLI::Success& request) {
-        app.exit(request);
+        app.exit(request, output_stream());
         return std::nullopt;
     } catch (const CLI::ParseError& error) {
         const auto* command = chosen_command(app, commands);

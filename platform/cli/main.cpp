@@ -1,16 +1,14 @@
 #include <fmt/core.h>
 
-#include <cerrno>
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
-#include <cstring>
-#include <iostream>
 #include <systemc>
 
 #include "obusim/errors.h"
 #include "platform/cli/command_line.h"
 #include "platform/cli/commands/commands.h"
+#include "platform/cli/standard_output.h"
 
 namespace obu {
 namespace {
@@ -36,9 +34,7 @@ ExitStatus run_program(int argc, char** argv) {
         const auto commands = all_commands();
         const auto invocation = parse_command_line(commands, argc, argv);
         const auto status = invocation ? invocation->command->run(invocation->arguments) : ExitStatus::Done;
-        if (!std::cout.flush() || std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
-            throw InputError(fmt::format("standard output: cannot write: {}", std::strerror(errno)));
-        }
+        finish_output();
         return status;
     } catch (const InputError& error) {
         return fail(ExitStatus::BadInput, error.what());

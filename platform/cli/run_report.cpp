@@ -1,4 +1,5 @@
 #include "platform/cli/run_report.h"
+#include "platform/cli/standard_output.h"
 
 #include <fmt/core.h>
 
@@ -26,11 +27,10 @@ ExitStatus report(const SimulationResult& result) {
     for (const auto& warning : result.warnings) {
         print_warning(warning);
     }
-    fmt::print("{}", result.results.text);
+    print_output(result.results.text);
     if (result.test_passed) {
-        fmt::print("The firmware ended its test as passed.\n");
+        print_output("The firmware ended its test as passed.\n");
     }
-    std::fflush(stdout);
     if (result.interrupted) {
         fmt::print(stderr, "interrupted: the results cover the time simulated so far\n");
         return ExitStatus::Interrupted;

@@ -69,6 +69,7 @@ void DapChannel::send(std::string_view content) {
             rest.remove_prefix(count);
         } else {
             is_closed_ = errno != EINTR;
+            write_error_ = is_closed_ && errno != EPIPE && errno != ECONNRESET ? errno : 0;
         }
     }
 }

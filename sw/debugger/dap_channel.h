@@ -22,12 +22,15 @@ public:
     std::optional<std::string> receive(bool wait);
     void send(std::string_view content);
     bool is_closed() const { return is_closed_; }
+    /// The errno of a write that failed although the client had not gone, or 0.
+    int write_error() const { return write_error_; }
 
 private:
     int input_;
     int output_;
     std::string received_;
     bool is_closed_ = false;
+    int write_error_ = 0;
 };
 
 }  // namespace obu

@@ -78,6 +78,8 @@ public:
     Session(int input, int output, Launcher launcher)
         : channel_(input, output), launcher_(std::move(launcher)) {}
 
+    int write_error() const { return channel_.write_error(); }
+
     bool configure() {
         while (!has_quit() && !(debugger_ && is_configured_)) {
             serve(true);
@@ -373,6 +375,10 @@ void DapServer::stall(const std::string& message) {
 
 bool DapServer::fail(const std::string& message) {
     return session_->fail(message);
+}
+
+int DapServer::write_error() const {
+    return session_->write_error();
 }
 
 void DapServer::finish(int exit_status) {

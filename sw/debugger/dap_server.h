@@ -42,6 +42,8 @@ public:
     bool fail(const std::string& message);
     /// Reports the end of the run, and serves the client until it leaves.
     void finish(int exit_status);
+    /// As DapChannel's.
+    int write_error() const;
 
 private:
     class Session;

@@ -9,6 +9,7 @@
 #include "obusim/errors.h"
 #include "obusim/firmware.h"
 #include "platform/cli/commands/commands.h"
+#include "platform/cli/standard_output.h"
 #include "sw/assembler/image.h"
 #include "sw/assembler/listing.h"
 #include "sw/assembler/rom.h"
@@ -103,7 +104,7 @@ ExitStatus assemble(const Arguments& arguments) {
         write_file(output.path, output.text);
     }
     if (outputs.empty()) {
-        fmt::print("{}", image({}, program.words, options.program_words, arguments));
+        print_output(image({}, program.words, options.program_words, arguments));
     }
     return ExitStatus::Done;
 }

@@ -1,9 +1,8 @@
-#include <fmt/core.h>
-
 #include "obusim/parts.h"
 #include "obusim/simulation.h"
 #include "platform/cli/commands/commands.h"
 #include "platform/cli/config_arguments.h"
+#include "platform/cli/standard_output.h"
 #include "platform/config/printing.h"
 
 namespace obu {
@@ -13,14 +12,14 @@ ExitStatus print_config(const Arguments& arguments) {
     const auto config = config_from(arguments);
     if (arguments.has("--json")) {
         const Simulation rehearsal(config, {});
-        fmt::print("{}", to_json(config, rehearsal.input_files()));
+        print_output(to_json(config, rehearsal.input_files()));
     } else if (arguments.has("--markdown")) {
-        fmt::print("{}", key_tables_in_markdown(builtin_parts()));
+        print_output(key_tables_in_markdown(builtin_parts()));
     } else {
         for (const auto& warning : config.warnings) {
             print_warning(warning);
         }
-        fmt::print("{}", to_toml(config));
+        print_output(to_toml(config));
     }
     return ExitStatus::Done;
 }

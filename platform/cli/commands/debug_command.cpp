@@ -11,6 +11,7 @@
 #include "platform/cli/interrupt_signal.h"
 #include "platform/cli/observers.h"
 #include "platform/cli/run_report.h"
+#include "platform/cli/standard_output.h"
 #include "sw/debugger/console.h"
 #include "sw/debugger/dap_server.h"
 
@@ -37,7 +38,7 @@ ExitStatus debug_on_console(const Arguments& arguments) {
         print_warning(warning);
     }
     const bool is_terminal = isatty(STDIN_FILENO) != 0;
-    Console console(simulation.obu().controller(), std::cin, std::cout, std::cerr, is_terminal);
+    Console console(simulation.obu().controller(), std::cin, output_stream(), std::cerr, is_terminal);
     simulation.probes().console.connect([&](const ConsoleLine& line) { console.log(console_text(line)); });
     if (is_terminal) {
         console.log("Type help for the commands. Ctrl-C pauses.");
@@ -82,6 +83,9 @@ public:
     ExitStatus serve() {
         const ExitStatus status = server_.configure() ? run() : ExitStatus::Done;
         server_.finish(static_cast<int>(status));
+        if (const int error = server_.write_error(); error != 0) {
+            refuse_output(error);
+        }
         return status;
     }
 

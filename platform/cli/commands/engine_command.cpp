@@ -3,6 +3,7 @@
 #include "models/lib/files/files.h"
 #include "platform/cli/commands/commands.h"
 #include "platform/cli/config_arguments.h"
+#include "platform/cli/standard_output.h"
 #include "platform/config/settings.h"
 #include "platform/validation/job_table.h"
 
@@ -20,9 +21,9 @@ ExitStatus run_jobs(const Arguments& arguments) {
     if (engine.facts().timing_is_typed_in) {
         print_warning("this engine has no datapath: its cycles are typed in, and OpenSSL gives the results");
     }
-    fmt::print("{}\n", kJobResultHeader);
+    print_output(fmt::format("{}\n", kJobResultHeader));
     for (const EcJob& job : table.jobs) {
-        fmt::print("{}\n", job_result_row(job, engine.execute(job)));
+        print_output(fmt::format("{}\n", job_result_row(job, engine.execute(job))));
     }
     return ExitStatus::Done;
 }

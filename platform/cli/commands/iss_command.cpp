@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <charconv>
-#include <cstdio>
 #include <utility>
 
 #include "models/lib/files/files.h"
@@ -12,6 +11,7 @@
 #include "obusim/errors.h"
 #include "obusim/firmware.h"
 #include "platform/cli/commands/commands.h"
+#include "platform/cli/standard_output.h"
 #include "sw/debugger/numbers.h"
 #include "sw/debugger/stimulus.h"
 
@@ -23,8 +23,6 @@ constexpr std::uint64_t kDefaultMaxInstructions = 1'000'000'000;
 /// Through a format string, a line would take as long as thirty instructions.
 class OutputPrinter {
 public:
-    ~OutputPrinter() { flush(); }
-
     void print(const BareOutput& out) {
         constexpr std::string_view kDigits = "0123456789ABCDEF";
         constexpr std::size_t kMaxLineBytes = 32;
@@ -45,10 +43,7 @@ public:
         }
     }
 
-    void flush() {
-        std::fwrite(buffer_.data(), 1, std::exchange(used_, 0), stdout);
-        std::fflush(stdout);
-    }
+    void flush() { print_output({buffer_.data(), std::exchange(used_, 0)}); }
 
 private:
     std::array<char, 1 << 16> buffer_{};
@@ -91,12 +86,21 @@ BareBench bench_from(const Arguments& arguments) {
     return bench;
 }
 
+BareResult run_and_print(const ControllerParams& params, const BareBench& bench) {
+    OutputPrinter printer;
+    try {
+        const auto result = run_bare(params, bench, [&](const BareOutput& out) { printer.print(out); });
+        printer.flush();
+        return result;
+    } catch (const SimulationError&) {
+        printer.flush();
+        throw;
+    }
+}
+
 ExitStatus run_iss(const Arguments& arguments) {
     const auto params = processor_from(arguments);
-    OutputPrinter printer;
-    const auto result =
-        run_bare(params, bench_from(arguments), [&](const BareOutput& out) { printer.print(out); });
-    printer.flush();
+    const auto result = run_and_print(params, bench_from(arguments));
     if (result.resets > 0) {
         print_warning(fmt::format("stack overflow or underflow reset the processor {} time{}", result.resets,
                                   result.resets == 1 ? "" : "s"));

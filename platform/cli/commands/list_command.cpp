@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "platform/cli/commands/commands.h"
+#include "platform/cli/standard_output.h"
 #include "platform/config/presets.h"
 
 namespace obu {
@@ -17,9 +18,10 @@ ExitStatus list_presets(const Arguments&) {
     const Preset* previous = nullptr;
     for (const auto& preset : all) {
         if (previous == nullptr || previous->group != preset.group) {
-            fmt::print("{}{}:\n", previous ? "\n" : "", preset.group.empty() ? "others" : preset.group);
+            print_output(
+                fmt::format("{}{}:\n", previous ? "\n" : "", preset.group.empty() ? "others" : preset.group));
         }
-        fmt::print("  {:{}}  {}\n", preset.name, width, preset.description);
+        print_output(fmt::format("  {:{}}  {}\n", preset.name, width, preset.description));
         previous = &preset;
     }
     return ExitStatus::Done;

@@ -6,6 +6,7 @@
 #include "models/lib/base/text.h"
 #include "obusim/errors.h"
 #include "platform/cli/commands/commands.h"
+#include "platform/cli/standard_output.h"
 
 namespace obu {
 namespace {
@@ -20,7 +21,7 @@ ExitStatus print_registers(const Arguments& arguments) {
     if (format == formats.end()) {
         throw InputError(fmt::format("unknown format \"{}\"; use markdown, psm, verilog or vhdl", name));
     }
-    fmt::print("{}", format->second());
+    print_output(format->second());
     return ExitStatus::Done;
 }
 

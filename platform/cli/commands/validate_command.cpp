@@ -1,10 +1,9 @@
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "obusim/engine.h"
 #include "obusim/errors.h"
 #include "platform/cli/commands/commands.h"
+#include "platform/cli/standard_output.h"
 #include "platform/validation/validation.h"
 
 namespace obu {
@@ -15,9 +14,9 @@ ExitStatus print_validation(const Arguments& arguments) {
         throw InputError("give --json or --markdown, not both");
     }
     const auto rows = validate(builtin_engines(), arguments.values("--only"));
-    fmt::print("{}", arguments.has("--json")       ? comparisons_as_json(rows)
-                     : arguments.has("--markdown") ? comparisons_as_markdown(rows)
-                                                   : comparisons_as_text(rows));
+    print_output(arguments.has("--json")       ? comparisons_as_json(rows)
+                 : arguments.has("--markdown") ? comparisons_as_markdown(rows)
+                                               : comparisons_as_text(rows));
     const bool failed =
         std::any_of(rows.begin(), rows.end(), [](const auto& row) { return row.has_failed(); });
     return failed ? ExitStatus::Failed : ExitStatus::Done;
