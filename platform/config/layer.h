@@ -39,9 +39,6 @@ struct Layer {
     std::vector<Assignment> assignments;
 };
 
-inline constexpr std::size_t kMaxConfigBytes = std::size_t{1} << 20;
-inline constexpr std::size_t kMaxConfigLineBytes = std::size_t{16} << 10;
-
 // Each throws InputError.
 
 /// In order of line. `name` is for messages.

@@ -7,6 +7,7 @@
 #include "models/lib/base/text.h"
 #include "obusim/errors.h"
 #include "platform/config/layer.h"
+#include "platform/config/toml_limits.h"
 #include "platform/config/value_text.h"
 
 namespace obu {
@@ -55,12 +56,14 @@ using ByPosition = std::map<toml::source_position, Assignment>;
 
 void collect(const toml::table& table, const std::string& prefix, const std::string& file,
              ByPosition& found) {
-    // No key is nearly this deep; stopping bounds the recursion.
-    constexpr std::ptrdiff_t kMaxDepth = 8;
     for (const auto& [name, node] : table) {
         const auto key = prefix + to_lower(trim(name.str()));
         const auto position = node.source().begin;
-        if (node.is_table() && std::count(key.begin(), key.end(), '.') < kMaxDepth) {
+        if (key.size() > kMaxConfigKeyBytes) {
+            throw InputError(fmt::format("{}:{}: the key is longer than the limit of {} bytes", file,
+                                         position.line, kMaxConfigKeyBytes));
+        }
+        if (node.is_table()) {
             collect(*node.as_table(), key + ".", file, found);
         } else {
             found[position] = {key, written_value(node), fmt::format("{}:{}", file, position.line)};
@@ -72,22 +75,11 @@ toml::table parse_table(std::string_view text, const std::string& name) {
     if (text.substr(0, 2) == "\xFF\xFE" || text.substr(0, 2) == "\xFE\xFF") {
         throw InputError(name + ": this is UTF-16 text; save it as UTF-8");
     }
-    if (text.size() > kMaxConfigBytes || text.find('\0') != std::string_view::npos) {
-        throw InputError(
-            fmt::format("{}: not a config, which is TOML in UTF-8 of at most {} MB; a capture or "
-                        "trace goes after --set traffic.file=",
-                        name, kMaxConfigBytes >> 20));
-    }
-    const auto lines = lines_of(text);
-    for (std::size_t index = 0; index < lines.size(); ++index) {
-        if (lines[index].size() > kMaxConfigLineBytes) {
-            throw InputError(fmt::format("{}:{}: the line is longer than the limit of {} bytes", name,
-                                         index + 1, kMaxConfigLineBytes));
-        }
-    }
+    check_toml_limits(text, name);
     try {
         return toml::parse(text);
     } catch (const toml::parse_error& error) {
+        const auto lines = lines_of(text);
         const auto line = std::clamp<std::size_t>(error.source().begin.line, 1, lines.size());
         throw InputError(
             fmt::format("{}:{}: not valid TOML at {}: {}. Text takes quotes, and true and false lower case",

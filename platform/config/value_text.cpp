@@ -175,7 +175,9 @@ private:
         const bool is_listed =
             key_.choices.empty() || std::any_of(key_.choices.begin(), key_.choices.end(), is_value);
         if (value < key_.min || value > key_.max || !is_listed) {
-            refuse(std::string(trim(written_.text)));
+            constexpr std::size_t kMaxShownDigits = 40;
+            const auto given = trim(written_.text);
+            refuse(given.size() > kMaxShownDigits ? shown(given) : std::string(given));
         }
         return number;
     }

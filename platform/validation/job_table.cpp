@@ -144,12 +144,25 @@ private:
     CurveId default_curve_;
 };
 
+/// Counting the rows is far quicker than parsing them.
+void refuse_too_many_jobs(std::string_view text, const std::string& name,
+                          const std::vector<std::string>& columns) {
+    std::istringstream input{std::string(text)};
+    TableReader table(input, name, columns);
+    for (std::size_t rows = 0; table.next_row(); ++rows) {
+        if (rows == kMaxJobs) {
+            table.fail(fmt::format("more than the limit of {} jobs; split the file", kMaxJobs));
+        }
+    }
+}
+
 }  // namespace
 
 JobTable parse_jobs(std::string_view text, const std::string& name, const EngineFacts& engine,
                     CurveId default_curve) {
     const std::vector<std::string> columns{"op", "curve", "digest", "d",  "k", "qx",
                                            "qy", "r",     "s",      "ax", "ay"};
+    refuse_too_many_jobs(text, name, columns);
     std::istringstream input{std::string(text)};
     TableReader table(input, name, columns);
     table.required_column("op");
@@ -163,9 +176,6 @@ JobTable parse_jobs(std::string_view text, const std::string& name, const Engine
     }
     const RowParser parser(table, engine, default_curve);
     while (table.next_row()) {
-        if (result.jobs.size() == kMaxJobs) {
-            table.fail(fmt::format("more than the limit of {} jobs; split the file", kMaxJobs));
-        }
         result.jobs.push_back(parser.job());
     }
     return result;

@@ -136,11 +136,13 @@ private:
     void emit(const Line& line) {
         const auto& statement = line.statement;
         const Encoder encoder(line, symbols_, options_);
-        if (const auto* instruction = find_instruction(line)) {
-            // Past the end of memory, a long string on each of many lines would cost time for nothing.
-            if (addresses_.count(&line) != 0 || encoder.word_count(*instruction) == 1) {
-                store(line, encoder.words(*instruction));
-            }
+        const auto* instruction = find_instruction(line);
+        if ((instruction != nullptr || is(line, "INST")) && addresses_.count(&line) == 0) {
+            // It lies past the end of memory, where there may be a hundred times as many lines as fit.
+            return;
+        }
+        if (instruction != nullptr) {
+            store(line, encoder.words(*instruction));
         } else if (is(line, "INST")) {
             statement.expect_operands(1, 1, "3FFFF");
             store(line, {symbols_.data(statement.operands[0], line.scope, 18)});
@@ -158,12 +160,11 @@ private:
     }
 
     void store(const Line& line, const std::vector<std::uint32_t>& words) {
-        const auto address = addresses_.find(&line);
-        if (address == addresses_.end() || words.empty()) {
+        if (words.empty()) {
             return;
         }
-        program_.words.resize(address->second);
-        program_.lines.resize(address->second);
+        program_.words.resize(addresses_.at(&line));
+        program_.lines.resize(addresses_.at(&line));
         program_.words.insert(program_.words.end(), words.begin(), words.end());
         program_.lines.resize(program_.words.size(), line.place.line);
     }

@@ -17,8 +17,6 @@ namespace fs = std::filesystem;
 
 constexpr std::size_t kMaxIncludeDepth = 32;
 constexpr std::size_t kMaxIncludes = 4096;
-constexpr std::size_t kMaxExpandedLines = 500'000;
-constexpr std::size_t kMaxExpandedBytes = std::size_t{16} << 20;
 
 /// Sources written on Windows often spell a file's name in another letter case than it has.
 fs::path entry_in_any_case(const fs::path& folder, const fs::path& name) {
@@ -141,21 +139,25 @@ private:
     }
 
     void check_limits(const Place& place) const {
-        if (place.order > kMaxExpandedLines || bytes_ > kMaxExpandedBytes || includes_ > kMaxIncludes) {
-            throw InputError(fmt::format(
-                "{}:1: the source passes the limit of {} lines, {} MB or {} includes",
-                diagnostics_.name(place), kMaxExpandedLines, kMaxExpandedBytes >> 20, kMaxIncludes));
+        if (lines_ > kMaxSourceLines || bytes_ > kMaxSourceBytes || includes_ > kMaxIncludes) {
+            throw InputError(
+                fmt::format("{}:1: the source passes the limit of {} lines, {} MB or {} includes",
+                            diagnostics_.name(place), kMaxSourceLines, kMaxSourceBytes >> 20, kMaxIncludes));
         }
     }
 
     void expand(std::uint32_t file) {
         open_files_.push_back(file);
+        // The whole file counts at once, since it is in memory while those that it includes are read.
+        lines_ += files_[file].lines.size();
+        for (const auto& text : files_[file].lines) {
+            bytes_ += text.size();
+        }
         for (std::uint32_t i = 0; i < files_[file].lines.size(); ++i) {
             const std::string_view text = files_[file].lines[i];
             Line line{{{file, i + 1}, ++order_}, parse_statement(text)};
             auto& statement = line.statement;
             const bool is_include = same_letters(statement.mnemonic.text, "INCLUDE");
-            bytes_ += text.size();
             includes_ += is_include ? 1 : 0;
             check_limits(line.place);
             if (!statement.label.text.empty() && !statement.label.starts_with('.')) {
@@ -179,6 +181,7 @@ private:
     std::vector<std::uint32_t> open_files_;
     std::string_view scope_;
     std::size_t order_ = 0;
+    std::size_t lines_ = 0;
     std::size_t bytes_ = 0;
     std::size_t includes_ = 0;
 };

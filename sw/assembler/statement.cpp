@@ -12,6 +12,8 @@ namespace {
 
 constexpr auto kNone = std::string_view::npos;
 constexpr std::size_t kMaxLineBytes = 65536;
+/// More than any statement takes, so that one too many is still seen.
+constexpr std::size_t kMaxOperands = 4;
 
 /// The first `wanted` from `start` on that stands outside quotes and, if asked, outside brackets.
 std::size_t find_bare(std::string_view text, char wanted, std::size_t start, bool skip_brackets) {
@@ -34,7 +36,7 @@ std::size_t find_bare(std::string_view text, char wanted, std::size_t start, boo
 std::vector<Token> string_operands(const Token& rest, const Token& code) {
     const auto comma = code.text.find(',');
     if (comma == kNone || !code.part(comma + 1).starts_with('"')) {
-        return split_list(code);
+        return split_list(code, kMaxOperands);
     }
     const auto end = rest.text.find(';', rest.text.rfind('"'));
     return {rest.part(0, comma), rest.part(0, end).part(comma + 1)};
@@ -80,9 +82,9 @@ void Statement::expect_operands(std::size_t least, std::size_t most, std::string
     }
 }
 
-std::vector<Token> split_list(const Token& list) {
+std::vector<Token> split_list(const Token& list, std::size_t most) {
     std::vector<Token> items;
-    for (std::size_t start = 0; !list.text.empty() && start <= list.text.size();) {
+    for (std::size_t start = 0; !list.text.empty() && start <= list.text.size() && items.size() < most;) {
         const auto end = std::min(find_bare(list.text, ',', start, true), list.text.size());
         items.push_back(list.part(start, end - start));
         start = end + 1;
@@ -105,13 +107,15 @@ Statement parse_statement(std::string_view line) {
     statement.mnemonic = rest.part(0, mnemonic_end);
     rest = rest.part(mnemonic_end);
     const auto code = rest.part(0, find_bare(rest.text, ';', 0, false));
-    statement.operands =
-        same_letters(statement.mnemonic.text, "STRING") ? string_operands(rest, code) : split_list(code);
+    statement.operands = same_letters(statement.mnemonic.text, "STRING") ? string_operands(rest, code)
+                                                                         : split_list(code, kMaxOperands);
     return statement;
 }
 
 std::vector<std::string> split_lines(std::string_view name, std::string_view text) {
-    constexpr std::size_t kMaxLines = 500'000;
+    if (text.size() > kMaxSourceBytes) {
+        throw InputError(fmt::format("{}: larger than the limit of {} MB", name, kMaxSourceBytes >> 20));
+    }
     if (text.find('\0') != kNone) {
         throw InputError(fmt::format("{}: this is UTF-16 or binary data; save it as UTF-8 text", name));
     }
@@ -122,8 +126,8 @@ std::vector<std::string> split_lines(std::string_view name, std::string_view tex
             throw InputError(fmt::format("{}:{}:1: the line is longer than the limit of {} bytes", name,
                                          lines.size() + 1, kMaxLineBytes));
         }
-        if (lines.size() == kMaxLines) {
-            throw InputError(fmt::format("{}: longer than the limit of {} lines", name, kMaxLines));
+        if (lines.size() == kMaxSourceLines) {
+            throw InputError(fmt::format("{}: longer than the limit of {} lines", name, kMaxSourceLines));
         }
         lines.emplace_back(text.substr(0, end));
         text.remove_prefix(std::min(end + (text.substr(end, 2) == "\r\n" ? 2 : 1), text.size()));
@@ -132,7 +136,9 @@ std::vector<std::string> split_lines(std::string_view name, std::string_view tex
 }
 
 bool same_letters(std::string_view a, std::string_view b) {
-    return a.size() == b.size() && to_lower(a) == to_lower(b);
+    const auto lower = [](char c) { return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c; };
+    return std::equal(a.begin(), a.end(), b.begin(), b.end(),
+                      [&](char x, char y) { return lower(x) == lower(y); });
 }
 
 bool is_name(std::string_view text) {

@@ -1,12 +1,16 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <stdexcept>
 #include <string>
 #include <string_view>
 #include <vector>
 
 namespace obu::psm {
+
+inline constexpr std::size_t kMaxSourceLines = 500'000;
+inline constexpr std::size_t kMaxSourceBytes = std::size_t{16} << 20;
 
 /// A piece of a source line, without blanks at either end.
 struct Token {
@@ -47,8 +51,8 @@ struct Statement {
 /// Only splits; the parts are checked by whoever uses them. The tokens point into `line`.
 Statement parse_statement(std::string_view line);
 
-/// Splits at the commas that stand outside quotes and brackets.
-std::vector<Token> split_list(const Token& list);
+/// Splits at the commas that stand outside quotes and brackets. Gives only the first `most` items.
+std::vector<Token> split_list(const Token& list, std::size_t most = SIZE_MAX);
 
 /// Accepts LF, CRLF and CR, and drops a byte order mark. Throws InputError for a file that is not 8-bit text.
 std::vector<std::string> split_lines(std::string_view name, std::string_view text);

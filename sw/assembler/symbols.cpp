@@ -14,6 +14,8 @@ namespace {
 
 constexpr std::size_t kMaxNameLength = 128;
 constexpr unsigned kMaxConstantChain = 16;
+/// For a similar name: two for each error that is reported, since a constant's is found at its first use too.
+constexpr unsigned kMaxSearches = 200;
 
 constexpr std::pair<const char*, int> kControlCharacters[] = {
     {"NUL", 0x00}, {"BEL", 0x07}, {"BS", 0x08},  {"HT", 0x09},  {"LF", 0x0A}, {"VT", 0x0B},
@@ -53,12 +55,13 @@ std::string expanded(const Token& operand) {
     return std::string(trim(value));
 }
 
+/// The names among which a slip is looked for: more than any program that fits the memory can use.
 template <typename Table>
 std::vector<std::string> names_in(const Table& table) {
+    constexpr std::size_t kMaxNames = 8192;
     std::vector<std::string> names;
-    names.reserve(table.size());
-    for (const auto& entry : table) {
-        names.push_back(entry.first);
+    for (auto entry = table.begin(); entry != table.end() && names.size() < kMaxNames; ++entry) {
+        names.push_back(entry->first);
     }
     return names;
 }
@@ -214,13 +217,13 @@ unsigned Symbols::register_number(const Token& operand) const {
                                                  : "use s0 to sF, or the name that NAMEREG last gave one"));
 }
 
-std::uint32_t Symbols::unknown(const Token& name, std::string_view kind,
-                               const std::vector<std::string>& known) const {
+std::uint32_t Symbols::unknown(const Token& name, std::string_view kind, const Candidates& known) const {
     auto advice = operand_advice(name);
     if (!complete_ && advice.empty()) {
         return 0;
     }
-    if (const auto nearest = advice.empty() ? nearest_name(name.text, known) : std::nullopt) {
+    const bool searches = advice.empty() && ++searches_ <= kMaxSearches;
+    if (const auto nearest = searches ? nearest_name(name.text, known()) : std::nullopt) {
         advice = fmt::format("; did you mean \"{}\"?", *nearest);
     }
     throw LineError(name, fmt::format("unknown {} {}{}", kind, name.quoted(), advice));
@@ -229,7 +232,7 @@ std::uint32_t Symbols::unknown(const Token& name, std::string_view kind,
 std::uint32_t Symbols::label(const Token& name, std::string_view scope) const {
     const auto found = labels_.find(label_key(name, scope));
     if (found == labels_.end()) {
-        return complete_ ? unknown(name, "label", names_in(labels_)) : 0;
+        return complete_ ? unknown(name, "label", [this] { return names_in(labels_); }) : 0;
     }
     return found->second.value;
 }
@@ -243,9 +246,13 @@ std::uint32_t Symbols::constant_value(const Symbol<std::string>& constant, unsig
     if (depth > kMaxConstantChain) {
         throw EndlessChain{};
     }
+    if (faulty_constants_.count(&constant) != 0) {
+        return 0;
+    }
     try {
         return evaluate({constant.value}, constant.line != nullptr ? constant.line->scope : "", 8, depth);
     } catch (const LineError&) {
+        faulty_constants_.insert(&constant);
         return 0;  // check_constant reports it where the constant is defined
     }
 }
@@ -285,13 +292,10 @@ std::uint32_t Symbols::evaluate(const Token& operand, std::string_view scope, un
     if (find_register(operand)) {
         throw LineError(operand, fmt::format("expected a constant, but {} is a register", operand.quoted()));
     }
-    if (!complete_) {
-        return unknown(operand, "name", {});
+    if (complete_ && (operand.ends_with('$') || operand.ends_with('#'))) {
+        return unknown(operand, "string or table", [this] { return names_in(lists_); });
     }
-    if (operand.ends_with('$') || operand.ends_with('#')) {
-        return unknown(operand, "string or table", names_in(lists_));
-    }
-    return unknown(operand, "name", with_register_names(names_in(constants_)));
+    return unknown(operand, "name", [this] { return with_register_names(names_in(constants_)); });
 }
 
 std::uint32_t Symbols::data(const Token& operand, std::string_view scope, unsigned bits) const {

@@ -3,8 +3,10 @@
 #include <array>
 #include <cstdint>
 #include <ctime>
+#include <functional>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -48,14 +50,15 @@ private:
     template <typename Value>
     using Table = std::map<std::string, Symbol<Value>, std::less<>>;
 
+    using Candidates = std::function<std::vector<std::string>()>;
+
     template <typename Value>
     Value& define(Table<Value>& table, const std::string& key, const Token& name, const Line& line);
     std::uint32_t evaluate(const Token& operand, std::string_view scope, unsigned bits, unsigned depth) const;
     std::uint32_t constant_value(const Symbol<std::string>& constant, unsigned depth) const;
     std::uint32_t label(const Token& name, std::string_view scope) const;
     std::vector<std::string> with_register_names(std::vector<std::string> names) const;
-    std::uint32_t unknown(const Token& name, std::string_view kind,
-                          const std::vector<std::string>& known) const;
+    std::uint32_t unknown(const Token& name, std::string_view kind, const Candidates& known) const;
 
     const Diagnostics& diagnostics_;
     bool complete_;
@@ -66,6 +69,9 @@ private:
     /// Empty while a register has its default name.
     std::array<std::string, 16> register_names_;
     std::map<std::string, std::uint8_t> all_register_names_;
+    /// Finding a fault is slow, so it is not done again at each use.
+    mutable std::set<const Symbol<std::string>*> faulty_constants_;
+    mutable unsigned searches_ = 0;
 };
 
 }  // namespace obu::psm

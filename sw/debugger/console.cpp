@@ -55,6 +55,17 @@ std::uint16_t address_of(const Debugger& debugger, Text place) {
     return place.empty() ? debugger.address() : debugger.source().find(place, here ? here->file : 0);
 }
 
+constexpr std::size_t kMaxCommandBytes = 65536;
+
+/// Nothing at the end of the input. Of a line that is too long, only enough is kept to show that.
+std::optional<std::string> read_command(std::istream& input) {
+    std::string line;
+    for (char c = 0; input.get(c) && c != '\n';) {
+        line.append(line.size() <= kMaxCommandBytes ? 1 : 0, c);
+    }
+    return input || !line.empty() ? std::optional(line) : std::nullopt;
+}
+
 }  // namespace
 
 const std::vector<Console::Verb>& Console::verbs() {
@@ -160,14 +171,18 @@ void Console::halted(const Halt& halt) {
     output_ << (halt.reason == Halt::Reason::Pause ? "Paused\n" : "") << show_place(debugger_);
     for (is_halted_ = true; is_halted_;) {
         output_ << (is_terminal_ ? kPrompt : "") << std::flush;
-        std::string line;
-        if (!std::getline(input_, line)) {
+        const auto line = read_command(input_);
+        if (!line) {
             output_ << (is_terminal_ ? "\n" : "");
             detach();
             return;
         }
         try {
-            execute(trim(without_bom(line)));
+            if (line->size() > kMaxCommandBytes) {
+                throw InputError(fmt::format("standard input: the line is longer than the limit of {} bytes",
+                                             kMaxCommandBytes));
+            }
+            execute(trim(without_bom(*line)));
         } catch (const InputError& error) {
             output_.flush();
             errors_ << error.what() << '\n' << std::flush;

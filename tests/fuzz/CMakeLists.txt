@@ -23,6 +23,7 @@ function(obusim_fuzzer name)
 endfunction()
 
 obusim_fuzzer(messages obusim_slots)
+obusim_fuzzer(configs obusim_config)
 obusim_fuzzer(assemblers obusim_assembler obusim_huang)
 obusim_fuzzer(images obusim_assembler obusim_debugger)
 obusim_fuzzer(captures obusim_traffic)

@@ -14,6 +14,8 @@ namespace {
 
 using Tokens = std::vector<std::string>;
 
+constexpr std::size_t kMaxTextBytes = std::size_t{1} << 20;
+
 struct Mnemonic {
     std::string_view name;
     Opcode opcode;
@@ -91,6 +93,9 @@ public:
         : file_(file), issue_(issue), firmware_(firmware) {}
 
     std::vector<Program> run(std::string_view text) {
+        if (text.size() > kMaxTextBytes) {
+            throw InputError(fmt::format("{}: larger than the limit of {} MB", file_, kMaxTextBytes >> 20));
+        }
         if (text.find('\0') != std::string_view::npos) {
             throw InputError(fmt::format("{}: this is UTF-16 or not text; save it as UTF-8", file_));
         }

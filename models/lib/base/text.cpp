@@ -7,15 +7,26 @@
 namespace obu {
 namespace {
 
-std::size_t edit_distance(std::string_view a, std::string_view b) {
+/// A suggestion is only a courtesy, and one refusal may ask for a hundred. So a search gives up after this
+/// many steps, each of which compares two letters.
+constexpr std::size_t kMaxSearchSteps = 1'000'000;
+
+/// Exact if it is below `bound`, and otherwise at least that. Adds its work to `steps`.
+std::size_t edit_distance(std::string_view a, std::string_view b, std::size_t bound, std::size_t& steps) {
     std::vector<std::size_t> row(b.size() + 1);
     std::iota(row.begin(), row.end(), 0);
     for (const char letter : a) {
         std::size_t diagonal = row[0]++;
+        std::size_t least = row[0];
         for (std::size_t j = 1; j <= b.size(); ++j) {
             const std::size_t best =
                 std::min({row[j] + 1, row[j - 1] + 1, diagonal + (letter == b[j - 1] ? 0 : 1)});
             diagonal = std::exchange(row[j], best);
+            least = std::min(least, best);
+        }
+        steps += row.size();
+        if (least >= bound || steps > kMaxSearchSteps) {
+            return bound;
         }
     }
     return row.back();
@@ -63,11 +74,15 @@ std::optional<std::string> nearest_name(std::string_view typed, const std::vecto
     const auto wanted = to_lower(typed);
     std::optional<std::string> nearest;
     std::size_t best = std::max<std::size_t>(2, wanted.size() / 3) + 1;
+    std::size_t steps = 0;
     for (const auto& candidate : candidates) {
-        if (wanted.size() >= candidate.size() + best) {
+        if (++steps > kMaxSearchSteps) {
+            break;
+        }
+        if (wanted.size() >= candidate.size() + best || candidate.size() >= wanted.size() + best) {
             continue;
         }
-        const auto distance = edit_distance(wanted, to_lower(candidate));
+        const auto distance = edit_distance(wanted, to_lower(candidate), best, steps);
         if (distance < best) {
             best = distance;
             nearest = candidate;

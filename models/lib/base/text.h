@@ -20,7 +20,8 @@ constexpr bool is_control(char c) {
 /// The user's text for a message: in quotes, on one line, and short.
 std::string shown(std::string_view text);
 
-/// The candidate that `typed` is most likely a slip for, if any is close.
+/// The candidate that `typed` is most likely a slip for, if any is close. It takes a few milliseconds at
+/// most, so of many thousands of candidates it may look at only the first.
 std::optional<std::string> nearest_name(std::string_view typed, const std::vector<std::string>& candidates);
 
 }  // namespace obu

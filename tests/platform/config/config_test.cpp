@@ -12,6 +12,7 @@
 #include "platform/config/presets.h"
 #include "platform/config/printing.h"
 #include "platform/config/settings.h"
+#include "platform/config/toml_limits.h"
 
 namespace obu {
 namespace {
@@ -174,10 +175,21 @@ TEST(Config, BrokenFilesAreRefusedWithTheirPlace) {
     EXPECT_THAT(refusal({"'cache.entries' = 1\n[cache]\nentries = 2"}),
                 AllOf(HasSubstr("1.toml:3"), HasSubstr("already set at 1.toml:1")));
     std::string deep = "a";
-    while (deep.size() < kMaxConfigLineBytes - 10) {
+    while (deep.size() < kMaxConfigLineBytes - 20) {
         deep += ".a";
     }
-    EXPECT_THAT(refusal({deep + " = 1"}), HasSubstr("unknown key"));
+    EXPECT_THAT(refusal({deep + " = 1"}), HasSubstr("nested deeper than the limit"));
+    const std::string marks = std::string(40, '.') + std::string(40, '[');
+    for (const std::string_view quotes :
+         {R"("@\"@")", R"('@\')", "\"\"\"@\n\"\"@\"\"\"\"\"", "'''@\n@''''", "1 # @"}) {
+        std::string value;
+        for (const char c : quotes) {
+            value += c == '@' ? marks : std::string(1, c);
+        }
+        EXPECT_THAT(refusal({"x = " + value}), HasSubstr("unknown key")) << "text and comments do not nest";
+        EXPECT_THAT(refusal({"x = [" + value + "\n, {" + deep + " = 1}]"}), HasSubstr("nested deeper"))
+            << value;
+    }
     EXPECT_THAT(refusal({deep + "." + deep + " = 1"}), HasSubstr("longer than the limit"));
 }
 

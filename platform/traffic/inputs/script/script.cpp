@@ -61,11 +61,17 @@ public:
         }
     }
 
-    Script parse() {
-        while (table_.next_row()) {
-            if (script_.rows.size() == Script::kMaxRows) {
+    /// Counting the rows is far quicker than parsing them.
+    void refuse_too_many_rows() {
+        for (std::size_t rows = 0; table_.next_row(); ++rows) {
+            if (rows == Script::kMaxRows) {
                 table_.fail(fmt::format("more than the limit of {} rows", Script::kMaxRows));
             }
+        }
+    }
+
+    Script parse() {
+        while (table_.next_row()) {
             script_.rows.push_back(row());
         }
         if (script_.rows.empty()) {
@@ -241,6 +247,8 @@ private:
 }  // namespace
 
 Script read_script(std::istream& input, const std::string& name) {
+    ScriptParser(input, name).refuse_too_many_rows();
+    input.seekg(0);
     return ScriptParser(input, name).parse();
 }
 

@@ -41,7 +41,7 @@ struct Script {
     std::vector<std::string> senders;
 };
 
-/// Throws InputError.
+/// Reads `input` twice. Throws InputError.
 Script read_script(std::istream& input, const std::string& name);
 
 }  // namespace obu
