@@ -29,7 +29,7 @@ inline constexpr std::uint64_t kSecurityModule = node_address(2);
 /// Of the IPM and Routing.
 enum EndpointMailbox : unsigned {
     kPayload,  ///< a PSID field, then the verified payload
-    kNotice,   ///< the Outcome in a byte, then the signer's id
+    kNotice,   ///< the Outcome in a byte, then the signer's id, which is 0 for a drop
     kEndpointMailboxes,
 };
 

@@ -16,6 +16,7 @@ class Controller;
 /// The whole on-board unit. Its inputs take effect at the kernel's present time.
 class Obu : public sc_core::sc_module {
 public:
+    /// Throws InputError, naming each field of `params` that it cannot use.
     Obu(const sc_core::sc_module_name& name, const ObuParams& params);
     ~Obu() override;
 
@@ -31,6 +32,10 @@ public:
     void set_position(const std::optional<GeoPosition>& position);
     /// Sets the vehicle's clock, which starts at ObuParams::epoch. It runs on from this reading.
     void set_clock(Time64 reading);
+
+    /// A promise to call the OBU only from SystemC processes until `time`, and not between calls of sc_start.
+    /// It makes the simulation quicker, and changes no result.
+    void allow_lead_until(SimTime time);
 
     /// No message is anywhere in the OBU.
     bool is_idle() const;

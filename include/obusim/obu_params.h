@@ -16,7 +16,8 @@ struct EngineGroup {
     double clock_mhz = 50;
 };
 
-/// The defaults are the OBU of Glas et al., but with a sound source of nonces.
+/// The defaults are the OBU of Glas et al., but with a sound source of nonces. `engines.engine` and
+/// `controller.program` must be set. A number has the range of its config key.
 struct ObuParams {
     Timing timing = Timing::Loose;
     /// Puts a protocol monitor on every link.

@@ -25,8 +25,12 @@ public:
     tlm::tlm_target_socket<> small_in{"small_in"};
     tlm::tlm_initiator_socket<> small_out{"small_out"};
 
-    /// `probes` must outlive it.
-    SecurityModule(const sc_core::sc_module_name& name, const ObuParams& params, ObuProbes& probes);
+    /// Whether a dropped message gets a notice on small_out. In the OBU of Glas et al. it gets none.
+    enum class Drops { Answered, Silent };
+
+    /// `probes` must outlive it. Throws InputError, naming each field of `params` that it cannot use.
+    SecurityModule(const sc_core::sc_module_name& name, const ObuParams& params, ObuProbes& probes,
+                   Drops drops = Drops::Answered);
     ~SecurityModule() override;
 
     Controller& controller();
@@ -35,6 +39,7 @@ public:
     void set_clock(Time64 reading);
 
     // As in Obu.
+    void allow_lead_until(SimTime time);
     bool is_idle() const;
     void expect_links_finished() const;
     std::optional<std::string> stall() const;

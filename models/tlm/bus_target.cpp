@@ -7,6 +7,9 @@ namespace obu {
 
 BusTarget::BusTarget(const sc_core::sc_module_name& name) : sc_module(name) {
     socket.bind(*this);
+    SC_METHOD(make_room);
+    sensitive << response_ended_;
+    dont_initialize();
 }
 
 void BusTarget::serve(tlm::tlm_generic_payload& payload, SimTime time) {
@@ -46,18 +49,23 @@ tlm::tlm_sync_enum BusTarget::nb_transport_fw(tlm::tlm_generic_payload& payload,
                                               sc_core::sc_time& delay) {
     if (phase == tlm::END_RESP) {
         response_is_open_ = false;
-        make_room();
+        respond_from_ = std::max(respond_from_, now() + to_sim_time(delay));
+        if (held_ != nullptr) {
+            // The backward path may not be called from inside the forward one.
+            response_ended_.notify(delay);
+        }
         return tlm::TLM_COMPLETED;
     }
     if (phase != tlm::BEGIN_REQ) {
         return tlm::TLM_ACCEPTED;
     }
+    respond_from_ = std::max(respond_from_, now() + to_sim_time(delay));
     if (response_is_open_ || !has_room()) {
         held_ = &payload;
-        held_since_ = now() + to_sim_time(delay);
         return tlm::TLM_ACCEPTED;
     }
-    serve(payload, now() + to_sim_time(delay));
+    serve(payload, respond_from_);
+    delay = to_sc_time(respond_from_ - now());
     response_is_open_ = true;
     phase = tlm::BEGIN_RESP;
     return tlm::TLM_UPDATED;
@@ -71,11 +79,12 @@ void BusTarget::make_room() {
         return;
     }
     auto& payload = *std::exchange(held_, nullptr);
-    const auto time = std::max(now(), held_since_);
+    const auto time = std::max(now(), respond_from_);
     serve(payload, time);
     tlm::tlm_phase phase = tlm::BEGIN_RESP;
     auto delay = to_sc_time(time - now());
     response_is_open_ = socket->nb_transport_bw(payload, phase, delay) == tlm::TLM_ACCEPTED;
+    respond_from_ = now() + to_sim_time(delay);
 }
 
 unsigned BusTarget::transport_dbg(tlm::tlm_generic_payload& payload) {

@@ -33,6 +33,8 @@ protected:
     void make_room();
 
 private:
+    SC_HAS_PROCESS(BusTarget);
+
     void serve(tlm::tlm_generic_payload& payload, SimTime time);
 
     void b_transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay) override;
@@ -45,10 +47,12 @@ private:
 
     /// A request that waits for room, or for the end of the response before it.
     tlm::tlm_generic_payload* held_ = nullptr;
-    SimTime held_since_{};
+    /// No response begins before its request, or before the last one has ended.
+    SimTime respond_from_{};
     bool response_is_open_ = false;
     unsigned blocked_callers_ = 0;
     sc_core::sc_event room_;
+    sc_core::sc_event response_ended_;
 };
 
 }  // namespace obu

@@ -19,8 +19,8 @@ using CodeAddress = std::uint32_t;
 struct PortAccess : tlm::tlm_extension<PortAccess> {
     /// Set by the controller, so that observers can name the line that made the access.
     CodeAddress origin = 0;
-    /// The access changed nothing, and would do the same until the kernel's next event. A loop of such
-    /// accesses can be skipped.
+    /// The access changed nothing, and would do the same until the kernel's next event, or until the
+    /// controller is told that its ports have changed. A loop of such accesses can be skipped.
     bool is_steady = false;
     /// The access notified no event and wrote no signal, so the kernel's next event is where it was.
     bool is_silent = false;

@@ -4,6 +4,7 @@
 #include "models/fabric/busnoc/protocol_monitor.h"
 #include "models/fabric/endpoints/endpoints.h"
 #include "obusim/security_module.h"
+#include "platform/obu/params_check.h"
 
 namespace obu {
 
@@ -14,7 +15,7 @@ struct Obu::Parts {
           radio("radio", {{params.timing, params.wide_bus.packet_bytes}, params.radio_frames}),
           ipm("ipm", {{params.timing, params.small_bus.packet_bytes}, params.ipm_service}),
           routing("routing", Endpoint::Routing),
-          security("security", params, probes),
+          security("security", params, probes, SecurityModule::Drops::Silent),
           links(params.monitor_links) {
         // Targets in the order of obusim/noc_map.h.
         links.bind(radio.out.socket, wide.initiators);
@@ -48,7 +49,7 @@ struct Obu::Parts {
 };
 
 Obu::Obu(const sc_core::sc_module_name& name, const ObuParams& params)
-    : sc_module(name), parts_(std::make_unique<Parts>(params)) {}
+    : sc_module(name), parts_(std::make_unique<Parts>(checked(params))) {}
 
 Obu::~Obu() = default;
 
@@ -78,6 +79,10 @@ void Obu::set_position(const std::optional<GeoPosition>& position) {
 
 void Obu::set_clock(Time64 reading) {
     parts_->security.set_clock(reading);
+}
+
+void Obu::allow_lead_until(SimTime time) {
+    parts_->security.allow_lead_until(time);
 }
 
 bool Obu::is_idle() const {

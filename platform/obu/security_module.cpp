@@ -13,6 +13,7 @@
 #include "models/units/signature/signature_unit.h"
 #include "platform/obu/firmware_watch.h"
 #include "platform/obu/inventory.h"
+#include "platform/obu/params_check.h"
 
 namespace obu {
 namespace {
@@ -123,6 +124,8 @@ struct SecurityModule::Parts {
     void bind_controller() {
         links.bind(controller.ports, registers.socket);
         controller.interrupt.bind(events.interrupt);
+        // An arrival is the only way in which input from outside shows in the registers.
+        events.posts.connect([this](const EventFifo::Event&) { controller.ports_changed(); });
     }
 
     void forward_to(ObuProbes& probes) {
@@ -161,13 +164,16 @@ struct SecurityModule::Parts {
 };
 
 SecurityModule::SecurityModule(const sc_core::sc_module_name& name, const ObuParams& params,
-                               ObuProbes& probes)
-    : sc_module(name), parts_(std::make_unique<Parts>(params)) {
+                               ObuProbes& probes, Drops drops)
+    : sc_module(name), parts_(std::make_unique<Parts>(checked(params))) {
     wide_in.bind(parts_->frames.socket);
     small_in.bind(parts_->requests.socket);
     parts_->dna.wide_out.socket.bind(wide_out);
     parts_->dna.small_out.socket.bind(small_out);
     parts_->forward_to(probes);
+    if (drops == Drops::Answered) {
+        parts_->slots.drops.connect([&dna = parts_->dna](const SlotBank::Drop& drop) { dna.notify(drop); });
+    }
 }
 
 SecurityModule::~SecurityModule() = default;
@@ -182,6 +188,10 @@ void SecurityModule::set_position(const std::optional<GeoPosition>& position) {
 
 void SecurityModule::set_clock(Time64 reading) {
     parts_->parser.set_clock(now(), reading);
+}
+
+void SecurityModule::allow_lead_until(SimTime time) {
+    parts_->controller.allow_lead_until(time);
 }
 
 bool SecurityModule::is_idle() const {

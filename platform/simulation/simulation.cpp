@@ -6,7 +6,7 @@
 #include <chrono>
 
 #include "models/processors/picoblaze/controller.h"
-#include "models/tlm/run_until.h"
+#include "models/tlm/clock.h"
 #include "obusim/errors.h"
 #include "platform/config/settings.h"
 #include "platform/obu/inventory.h"
@@ -58,8 +58,10 @@ struct Simulation::Parts {
                 fmt::format("the run goes on past the limit of {} simulated seconds; set run.duration_s",
                             kMaxDurationSeconds));
         }
+        const SimTime end = std::min(now() + options.piece, limit);
+        obu.allow_lead_until(end);
         try {
-            run_until(std::min(now() + options.piece, limit));
+            sc_core::sc_start(to_sc_time(end - now()));
         } catch (const sc_core::sc_report& report) {
             obu.flush_console();
             const std::string text = report.get_msg();

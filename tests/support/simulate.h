@@ -5,11 +5,15 @@
 #include <functional>
 #include <systemc>
 
-#include "obusim/time.h"
+#include "models/tlm/clock.h"
 
 namespace obu::test {
 
 constexpr SimTime kCycleAt50Mhz = std::chrono::nanoseconds(20);
+
+inline void run_until(SimTime end) {
+    sc_core::sc_start(to_sc_time(end - now()));
+}
 
 /// Runs `body` as a thread. One that waits for ever fails the test.
 inline void simulate(const std::function<void()>& body) {

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "models/tlm/clock.h"
 #include "obusim/errors.h"
@@ -106,7 +107,9 @@ tlm::tlm_sync_enum ProtocolMonitor::watch(bool from_initiator_side, Payload& pay
             "a payload was released during its transaction");
     const auto sent = phase;
     advance(from_initiator_side, payload, phase, delay);
+    require(!std::exchange(is_in_call_, true), "a call was made from inside another on the same link");
     const auto status = call();
+    is_in_call_ = false;
     if (status == tlm::TLM_ACCEPTED) {
         require(phase == sent, "a phase changed under TLM_ACCEPTED");
     } else if (status == tlm::TLM_UPDATED) {

@@ -10,7 +10,8 @@
 namespace obu {
 
 /// Sits on a link and throws SimulationError at any breach of the TLM-2.0 base protocol: phase order, the
-/// request and response exclusion rules, time running backwards, response status and payload lifetime.
+/// request and response exclusion rules, calls from inside calls, time running backwards, response
+/// status and payload lifetime.
 class ProtocolMonitor : public sc_core::sc_module,
                         protected tlm::tlm_fw_transport_if<>,
                         protected tlm::tlm_bw_transport_if<> {
@@ -58,6 +59,7 @@ private:
     void require(bool rule_holds, const char* breach) const;
 
     std::map<const Payload*, Transaction> open_;
+    bool is_in_call_ = false;
 };
 
 /// Binds sockets, with a monitor between them if asked to.

@@ -40,8 +40,11 @@ public:
     void next_pseudonym(SimTime time);
     void start_engine(unsigned engine, EngineCommand command, Slot& slot, SimTime time);
     void verdict(VerdictCode code, Slot& slot, SimTime time);
+    void notify(const SlotBank::Drop& drop) { outlet_.notify(drop); }
     const EngineSequencer& engines() const { return engines_; }
-    bool is_idle() const { return agenda_.is_empty() && data.is_idle() && keys.is_idle(); }
+    bool is_idle() const {
+        return agenda_.is_empty() && data.is_idle() && keys.is_idle() && small_out.backlog() == 0;
+    }
 
 private:
     Agenda agenda_{"agenda"};

@@ -74,6 +74,13 @@ void Outlet::notify(Slot& slot) {
                  bytes_of(slot.descriptor.signer), release(slot));
 }
 
+void Outlet::notify(const SlotBank::Drop& drop) {
+    const auto nodes = small_noc::kIpm | (drop.is_own ? 0 : small_noc::kRouting);
+    small_.catch_up(drop.time);
+    small_.write({nodes + small_noc::kNotice, drop.message},
+                 bytes_of(static_cast<std::uint8_t>(drop.outcome)), bytes_of(HashedId8{0}));
+}
+
 void Outlet::transmit(Slot& slot, bool attach_certificate) {
     const auto message =
         encode_signed_message(slot.bytes, attach_certificate ? ByteSpan(slot.own_certificate) : ByteSpan(),

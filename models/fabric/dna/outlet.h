@@ -12,6 +12,8 @@ public:
     /// Throws FirmwareFault if the verdict is none, or not one for this slot.
     static Outcome outcome_of(VerdictCode code, const Slot& slot);
     void carry_out(VerdictCode code, Outcome outcome, Slot& slot);
+    /// The notice takes no slot, so that a flood of drops cannot crowd out what would have been served.
+    void notify(const SlotBank::Drop& drop);
 
 private:
     Port::Done release(Slot& slot);

@@ -25,6 +25,7 @@ Slot* SlotBank::admit(MessageId id, bool is_own, SimTime time) {
     auto& free = free_[is_own ? 1 : 0];
     if (free.empty()) {
         verdicts({id, time, Outcome::QueueFull});
+        drops({id, is_own, Outcome::QueueFull, time});
         return nullptr;
     }
     auto& slot = slots_[free.back()];
@@ -95,6 +96,9 @@ void SlotBank::decide(Slot& slot, Outcome outcome, SimTime time) {
     slot.books.time = time;
     slot.books.outcome = outcome;
     verdicts(slot.books);
+    if (is_dropped(outcome)) {
+        drops({slot.id(), slot.is_own, outcome, time});
+    }
 }
 
 void SlotBank::release(Slot& slot) {

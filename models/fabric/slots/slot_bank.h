@@ -16,7 +16,15 @@ public:
         unsigned own;
     };
 
+    struct Drop {
+        MessageId message;
+        bool is_own;
+        Outcome outcome;
+        SimTime time;
+    };
+
     Probe<Verdict> verdicts;
+    Probe<Drop> drops;
     Probe<QueueLevel> levels;
 
     explicit SlotBank(const Params& params);

@@ -17,6 +17,8 @@ namespace {
 constexpr unsigned kMaxSettlingDeltas = 16;
 /// Hands control back to the kernel now and then, even if nothing else is scheduled.
 constexpr std::uint64_t kMaxSlotsAhead = 1U << 20;
+/// How far a core that follows the kernel looks for its next access. An interrupt wastes that work.
+constexpr std::uint64_t kMaxSlotsBehind = 256;
 /// Firmware that never rests has its work reported in spans of about this length.
 constexpr SimTime kLongSpan = std::chrono::microseconds(20);
 
@@ -44,6 +46,7 @@ Controller::Controller(const sc_core::sc_module_name& name, const ControllerPara
 
 void Controller::end_of_elaboration() {
     direct_ = dynamic_cast<DirectPorts*>(ports.operator->());
+    disturbances_ = interrupt.value_changed_event() | ports_changed_;
 }
 
 void Controller::start_of_simulation() {
@@ -67,6 +70,18 @@ std::optional<std::uint8_t> Controller::peek(std::uint64_t port) {
     return ports->transport_dbg(payload) == 1 ? std::optional(value) : std::nullopt;
 }
 
+void Controller::allow_lead_until(SimTime time) {
+    lead_until_ = time;
+    lead_limit_ = slot_from(time);
+}
+
+void Controller::ports_changed() {
+    quiet_until_ = {};
+    if (is_behind_) {
+        ports_changed_.notify(sc_core::SC_ZERO_TIME);
+    }
+}
+
 void Controller::run() {
     const bool is_settled = !sc_core::sc_pending_activity_at_current_time();
     if (!is_settled && deltas_waited_++ < kMaxSettlingDeltas) {
@@ -75,13 +90,18 @@ void Controller::run() {
     }
     deltas_waited_ = 0;
     now_ = now();
-    line_ = interrupt.read();
-    is_pass_unbroken_ = false;
+    catch_up();
+    const bool was_high = std::exchange(line_, interrupt.read());
+    if (std::exchange(quiet_until_, {}) <= now_ || line_ != was_high) {
+        is_pass_unbroken_ = false;
+        will_idle_on_ = false;
+    }
     if (sleep_ != Sleep::Awake) {
         core_.idle_until(std::max(core_.slot(), slot_from(now_)));
     }
-    limit_ = core_.slot() + kMaxSlotsAhead;
-    if (is_settled) {
+    const bool leads = now_ < lead_until_;
+    if (leads && is_settled) {
+        limit_ = std::min(core_.slot() + kMaxSlotsAhead, lead_limit_);
         look_ahead();
     } else {
         limit_ = slot_from(now_ + SimTime(1));
@@ -90,7 +110,11 @@ void Controller::run() {
     const bool is_observed = supervisor_ != nullptr || instructions.connected();
     while (!sleeps_on()) {
         if (core_.slot() >= limit_) {
-            next_trigger(to_sc_time(local_time() - now_));
+            if (leads || is_observed || sleep_ != Sleep::Awake) {
+                next_trigger(to_sc_time(local_time() - now_));
+            } else {
+                follow_kernel();
+            }
             return;
         }
         if (sleep_ != Sleep::Awake) {
@@ -100,6 +124,32 @@ void Controller::run() {
         } else if (tell_observers()) {
             step(core_.slot() + 1);
         }
+    }
+}
+
+/// Runs the instructions that started before the kernel's time, with the inputs as they were then.
+void Controller::catch_up() {
+    if (is_behind_) {
+        for (limit_ = slot_from(now_); core_.slot() < limit_;) {
+            step(limit_);
+        }
+        is_behind_ = false;
+    }
+}
+
+/// Waits until the core has something to do that shows outside, or until its inputs may have changed.
+void Controller::follow_kernel() {
+    const auto quiet = sc_core::sc_time_to_pending_activity(simcontext());
+    const bool is_quiet_for_ever = quiet > to_sc_time(SimTime::max() - now_);
+    quiet_until_ = is_quiet_for_ever ? SimTime::max() : now_ + to_sim_time(quiet);
+    is_behind_ = true;
+    if (!will_idle_on_ || !params_.skip_idle_loops) {
+        const auto slot = core_.next_outward_slot(core_.slot() + kMaxSlotsBehind, line_);
+        next_trigger(to_sc_time(time_of(slot) - now_), disturbances_);
+    } else if (is_quiet_for_ever) {
+        next_trigger(disturbances_);
+    } else {
+        next_trigger(to_sc_time(std::max(quiet_until_, local_time()) - now_), disturbances_);
     }
 }
 
@@ -172,7 +222,7 @@ void Controller::step(std::uint64_t limit) {
     switch (core_.run(limit, line_, *this)) {
         case Core::Stop::InterruptEntry:
             ++entries_;
-            is_in_idle_loop_ = false;
+            is_in_idle_loop_ = will_idle_on_ = false;
             if (interrupt_events.connected()) {
                 interrupt_events({InterruptEvent::Kind::Entry, time_of(core_.slot() - 1)});
             }
@@ -233,11 +283,14 @@ inline bool Controller::access(PortEvent::Kind kind, std::uint8_t port, std::uin
 }
 
 bool Controller::input(std::uint8_t port, std::uint8_t& value) {
-    return access(PortEvent::Kind::Input, port, value);
+    const bool may_run_on = is_behind_ || access(PortEvent::Kind::Input, port, last_read_[port]);
+    value = last_read_[port];
+    return may_run_on;
 }
 
 bool Controller::output(std::uint8_t port, std::uint8_t value, bool is_constant) {
-    return access(is_constant ? PortEvent::Kind::ConstantOutput : PortEvent::Kind::Output, port, value);
+    return is_behind_ ||
+           access(is_constant ? PortEvent::Kind::ConstantOutput : PortEvent::Kind::Output, port, value);
 }
 
 /// After an access that changed something. False if it may have moved the limit or the interrupt input.
@@ -275,6 +328,7 @@ void Controller::end_pass() {
         passes({Pass::Kind::Idle, 1 + skip_passes()});
         work_start_ = core_.slot();
         is_in_idle_loop_ = true;
+        will_idle_on_ = is_pass_unbroken_;
     }
     pass_start_ = core_.slot();
     entries_before_pass_ = entries_;
@@ -296,7 +350,7 @@ std::uint64_t Controller::skip_passes() {
 
 /// Nothing so far can turn out to be part of an idle pass any more.
 inline void Controller::count_as_work() {
-    is_in_idle_loop_ = false;
+    is_in_idle_loop_ = will_idle_on_ = false;
     passes({Pass::Kind::Work});
     if (core_.slot() - work_start_ >= long_span_slots_) {
         report_work(core_.slot());

@@ -2,6 +2,7 @@
 
 #include <tlm_utils/simple_initiator_socket.h>
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -20,9 +21,12 @@ namespace obu {
 
 /// The PicoBlaze that runs the firmware.
 ///
-/// Instruction n starts at clock 2n and sees all that happens up to and including that moment. The core runs
-/// ahead of the kernel as far as its next event. SystemC does not show the end of an sc_start as one, so
-/// advance the simulation with run_until() (common/run_until.h).
+/// Instruction n starts at clock 2n and sees all that happens up to and including that moment.
+///
+/// SystemC does not tell a model when sc_start will return, and its caller may then give the OBU new input.
+/// So the core follows the kernel: it makes each port access at the kernel's time, and catches up on the
+/// instructions in between. With allow_lead_until() it runs ahead instead, which is quicker and gives the
+/// same.
 ///
 /// A firmware fault throws SimulationError, with the source line and the time.
 class Controller : public sc_core::sc_module, private CorePorts {
@@ -60,6 +64,12 @@ public:
     const Core& core() const { return core_; }
     const ControllerParams& params() const { return params_; }
 
+    /// A promise that only SystemC processes act on the model before `time`. Until then the core runs ahead
+    /// of the kernel, as far as its next event.
+    void allow_lead_until(SimTime time);
+    /// A steady port may read differently now, through no event that the kernel had pending.
+    void ports_changed();
+
     /// By debug transport, which changes nothing. Nothing if the port does not answer.
     std::optional<std::uint8_t> peek(std::uint64_t port);
     void supervise(Supervisor* supervisor) { supervisor_ = supervisor; }
@@ -74,6 +84,8 @@ private:
     void run();
     void watch_interrupt();
 
+    void catch_up();
+    void follow_kernel();
     void look_ahead();
     bool sleeps_on() const;
     void wake();
@@ -111,6 +123,17 @@ private:
     std::uint64_t limit_ = 0;
     unsigned deltas_waited_ = 0;
 
+    SimTime lead_until_{};
+    std::uint64_t lead_limit_ = 0;
+    /// Instructions may be due before the next activation. None of them touches a port, idle loops aside.
+    bool is_behind_ = false;
+    /// While the core follows the kernel: nothing else runs before this time.
+    SimTime quiet_until_{};
+    /// What an idle loop goes on reading while the core catches up.
+    std::array<std::uint8_t, 256> last_read_{};
+    sc_core::sc_event ports_changed_;
+    sc_core::sc_event_or_list disturbances_;
+
     LoopFinder loops_;
     std::uint64_t pass_start_ = 0;
     std::uint64_t entries_ = 0;
@@ -118,6 +141,8 @@ private:
     /// No other process has run since the pass began, so the next pass would read the same values.
     bool is_pass_unbroken_ = false;
     bool is_in_idle_loop_ = false;
+    /// The last pass was idle and unbroken, and so is this one so far.
+    bool will_idle_on_ = false;
     std::uint64_t skip_limit_ = UINT64_MAX;
     /// The first slot that is neither reported as work nor known to be idle.
     std::uint64_t work_start_ = 0;

@@ -31,6 +31,23 @@ bool same_entry(const StackEntry& a, const StackEntry& b) {
     return std::tie(a.address, a.zero, a.carry, a.bank) == std::tie(b.address, b.zero, b.carry, b.bank);
 }
 
+/// Ports that stop the core at its first access.
+struct Tripwire final : CorePorts {
+    bool input(std::uint8_t /*port*/, std::uint8_t& value) override {
+        value = 0;
+        return trip();
+    }
+    bool output(std::uint8_t /*port*/, std::uint8_t /*value*/, bool /*is_constant*/) override {
+        return trip();
+    }
+    bool trip() {
+        is_touched = true;
+        return false;
+    }
+
+    bool is_touched = false;
+};
+
 }  // namespace
 
 bool operator==(const CoreState& a, const CoreState& b) {
@@ -71,6 +88,19 @@ Core::Core(const ControllerParams& params, Mode mode)
             code_[address] = decode(program.words[address]);
         }
     }
+}
+
+std::uint64_t Core::next_outward_slot(std::uint64_t limit, bool interrupt) {
+    const auto before = std::tuple(state_, slot_, last_address_, last_jump_, last_switch_);
+    Tripwire ports;
+    while (slot_ < limit) {
+        const Stop stop = run(limit, interrupt, ports);
+        if (ports.is_touched || stop == Stop::JumpToItself || stop == Stop::Fault) {
+            limit = slot_ - 1;
+        }
+    }
+    std::tie(state_, slot_, last_address_, last_jump_, last_switch_) = before;
+    return limit;
 }
 
 void Core::sample_interrupt() {

@@ -101,6 +101,9 @@ public:
         state_.entry_due = interrupt && state_.interrupts_enabled;
         return stop;
     }
+    /// The first slot in which the core would touch a port, jump to itself or fault, with the interrupt input
+    /// held at one level; `limit` if there is none before it. The core stays as it was.
+    std::uint64_t next_outward_slot(std::uint64_t limit, bool interrupt);
     /// Lets slots pass in which nothing changes.
     void idle_until(std::uint64_t slot) { slot_ = slot; }
     /// Spends one slot on seeing a high interrupt input, as a jump to itself would.

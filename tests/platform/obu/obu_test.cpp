@@ -7,7 +7,6 @@
 namespace obu::test {
 namespace {
 
-class ObuInEitherMode : public testing::TestWithParam<Timing> {};
 INSTANTIATE_TEST_SUITE_P(, ObuInEitherMode, testing::Values(Timing::Loose, Timing::Approximate),
                          [](const auto& mode) {
                              return mode.param == Timing::Loose ? "Loose" : "Approximate";

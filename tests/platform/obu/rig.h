@@ -5,11 +5,11 @@
 #include <map>
 
 #include "models/lib/wire/geonetworking.h"
-#include "models/tlm/run_until.h"
 #include "obusim/engine.h"
 #include "obusim/firmware.h"
 #include "obusim/obu.h"
 #include "obusim/pki.h"
+#include "tests/support/simulate.h"
 
 namespace obu::test {
 
@@ -18,6 +18,8 @@ using std::chrono::milliseconds;
 
 inline constexpr Time64 kEpoch = 700'000'000'000'000;
 inline constexpr Psid kCam = 36;
+
+class ObuInEitherMode : public testing::TestWithParam<Timing> {};
 
 inline EngineGroup engines(const std::string& name, unsigned count = 1, const KeyValues& keys = {}) {
     for (const auto& type : builtin_engines()) {

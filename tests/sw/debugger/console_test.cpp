@@ -4,12 +4,12 @@
 
 #include <sstream>
 
-#include "models/tlm/run_until.h"
 #include "obusim/assembler.h"
 #include "obusim/errors.h"
 #include "obusim/random.h"
 #include "sw/debugger/dap_channel.h"
 #include "tests/models/processors/picoblaze/bench.h"
+#include "tests/support/simulate.h"
 
 // At the default 50 MHz, instruction n starts at 40 n ns.
 
@@ -183,7 +183,7 @@ TEST(Console, RandomCommandsNeverEndTheRun) {
         }
         commands += '\n';
     }
-    const Session session(commands + "print " + std::string(100'000, '('));
+    const Session session(commands + "print " + std::string(60'000, '('));
     EXPECT_EQ(session.end, "");
     EXPECT_THAT(session.errors, HasSubstr("an expression has at most 1000 characters"));
 }

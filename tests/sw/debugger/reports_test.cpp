@@ -2,10 +2,10 @@
 
 #include "models/lib/files/files.h"
 #include "models/lib/files/result_folder.h"
-#include "models/tlm/run_until.h"
 #include "obusim/assembler.h"
 #include "sw/debugger/firmware_reports.h"
 #include "tests/models/processors/picoblaze/bench.h"
+#include "tests/support/simulate.h"
 #include "tests/support/test_files.h"
 
 // At the default 50 MHz, instruction n starts at 40 n ns.

@@ -219,6 +219,53 @@ TEST_P(BusNocInEitherMode, AStrangersInitiatorAndTargetBindWithoutAnAdapter) {
     EXPECT_EQ(stranger.received, Bytes(40, 2));
 }
 
+/// A four-phase initiator that ends each response late, when its next request is already waiting.
+struct SlowResponder : sc_core::sc_module {
+    explicit SlowResponder(const sc_core::sc_module_name& name) : sc_module(name) {
+        out.register_nb_transport_bw(this, &SlowResponder::backward);
+    }
+
+    void forward(tlm::tlm_generic_payload& payload, tlm::tlm_phase phase, SimTime ahead = {}) {
+        auto delay = to_sc_time(ahead);
+        is_calling = true;
+        if (out->nb_transport_fw(payload, phase, delay) == tlm::TLM_UPDATED) {
+            responses.push_back(now() + to_sim_time(delay));
+        }
+        is_calling = false;
+    }
+
+    tlm::tlm_sync_enum backward(tlm::tlm_generic_payload& /*payload*/, tlm::tlm_phase& /*phase*/,
+                                sc_core::sc_time& delay) {
+        EXPECT_FALSE(is_calling) << "the target called back from inside nb_transport_fw";
+        responses.push_back(now() + to_sim_time(delay));
+        return tlm::TLM_ACCEPTED;
+    }
+
+    tlm_utils::simple_initiator_socket<SlowResponder> out{"out"};
+    bool is_calling = false;
+    std::vector<SimTime> responses;
+};
+
+TEST(BusTarget, AResponseBeginsAfterTheLastOneHasEndedAndOutsideTheCallThatEndsIt) {
+    SlowResponder initiator("initiator");
+    Mailbox target("target", {});
+    initiator.out.bind(target.socket);
+    PacketPool pool;
+    std::uint8_t byte = 0;
+    const auto fresh = [&] { return &pool.acquire(tlm::TLM_WRITE_COMMAND, 0, &byte, 1, {}); };
+    const std::array payloads{fresh(), fresh(), fresh()};
+    simulate([&] {
+        initiator.forward(*payloads[0], tlm::BEGIN_REQ);
+        initiator.forward(*payloads[1], tlm::BEGIN_REQ);
+        sc_core::wait(to_sc_time(us(1)));
+        initiator.forward(*payloads[0], tlm::END_RESP, us(2));
+        sc_core::wait(to_sc_time(us(9)));
+        initiator.forward(*payloads[1], tlm::END_RESP, us(5));
+        initiator.forward(*payloads[2], tlm::BEGIN_REQ);
+    });
+    EXPECT_EQ(initiator.responses, (std::vector{us(0), us(3), us(15)}));
+}
+
 TEST(Clock, APeriodOfNoWholePicosecondsAddsUpNoError) {
     const Clock clock(300);
     EXPECT_NEAR(to_seconds(clock.time(3'000'000'000'000)), 10'000, 1e-6);

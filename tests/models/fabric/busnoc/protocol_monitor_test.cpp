@@ -27,6 +27,9 @@ struct Link : sc_core::sc_module {
     }
 
     tlm::tlm_sync_enum answer(Payload& /*payload*/, tlm::tlm_phase& phase, sc_core::sc_time& /*delay*/) {
+        if (meanwhile) {
+            std::exchange(meanwhile, {})();
+        }
         phase = reply_phase.value_or(phase);
         return reply;
     }
@@ -61,6 +64,7 @@ struct Link : sc_core::sc_module {
     std::uint8_t byte = 0;
     tlm::tlm_sync_enum reply = tlm::TLM_ACCEPTED;
     std::optional<tlm::tlm_phase> reply_phase;
+    std::function<void()> meanwhile;
 };
 
 struct Case {
@@ -97,6 +101,11 @@ std::vector<Case> cases() {
         {"used again", [](Link& l) { auto& payload = l.requested(); l.backward(payload, END_REQ); payload.release(); l.requested(); }},
         {"changed during", [](Link& l) { auto& payload = l.requested(); payload.set_read(); l.backward(payload, END_REQ); }},
         {"ran backwards", [](Link& l) { auto& payload = l.fresh(); l.forward(payload, BEGIN_REQ, 5); l.backward(payload, END_REQ); }},
+        {"from inside another", [](Link& l) {
+            auto& payload = l.fresh();
+            l.meanwhile = [&] { l.backward(payload, END_REQ); };
+            l.forward(payload, BEGIN_REQ);
+        }},
         {"never finished", [](Link& l) { l.responded(); l.monitor.expect_finished(); }},
     };
 }

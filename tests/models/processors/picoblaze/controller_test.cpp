@@ -1,8 +1,8 @@
 #include <gtest/gtest.h>
 
 #include "bench.h"
-#include "models/tlm/run_until.h"
 #include "obusim/random.h"
+#include "tests/support/simulate.h"
 #include "words.h"
 
 // At the default 50 MHz, instruction n starts at 40 n ns.
@@ -223,7 +223,7 @@ struct StopsOften : Supervisor {
     bool is_punctual = true;
 };
 
-enum class Variant { Plain, NoSkipping, CutIntoPieces, Supervised };
+enum class Variant { Plain, NoSkipping, CutIntoPieces, Leading, LeadingAtTimes, Supervised };
 
 /// The log, then the spans of work.
 std::string simulate(Case test, Variant variant) {
@@ -238,9 +238,19 @@ std::string simulate(Case test, Variant variant) {
             bench.controller.supervise(&supervisor);
             bench.controller.interrupt_events.connect([](const InterruptEvent&) {});
         }
-        for (SimTime time = ns(730); variant == Variant::CutIntoPieces && time < kEnd; time += ns(730)) {
+        if (variant == Variant::Leading || variant == Variant::Supervised) {
+            bench.controller.allow_lead_until(kEnd);
+        }
+        const bool is_cut = variant == Variant::CutIntoPieces || variant == Variant::LeadingAtTimes;
+        for (SimTime time = ns(730); is_cut && time < kEnd; time += ns(730)) {
+            if (variant == Variant::LeadingAtTimes && time / ns(730) % 3 == 0) {
+                bench.controller.allow_lead_until(time);
+            }
             run_until(time);
         }
+        // Makes a core that follows the kernel report its last instructions.
+        run_until(kEnd - SimTime(1));
+        bench.controller.ports_changed();
         run_until(kEnd);
         return supervisor.is_punctual ? bench.log + spans : "a stop came at the wrong time";
     });
@@ -252,7 +262,8 @@ TEST(Controller, RandomFirmwareWritesWhatASpinningCoreWouldHoweverItIsRun) {
         const Case test = random_case(seed);
         const std::string plain = simulate(test, Variant::Plain);
         ASSERT_EQ(plain.substr(0, plain.find("work:")), spin(test)) << "seed " << seed;
-        for (const Variant variant : {Variant::NoSkipping, Variant::CutIntoPieces, Variant::Supervised}) {
+        for (const Variant variant : {Variant::NoSkipping, Variant::CutIntoPieces, Variant::Leading,
+                                      Variant::LeadingAtTimes, Variant::Supervised}) {
             ASSERT_EQ(simulate(test, variant), plain)
                 << "seed " << seed << ", variant " << static_cast<int>(variant);
         }

@@ -1,0 +1,182 @@
+#include "platform/obu/params_check.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <initializer_list>
+#include <string>
+
+#include "models/tlm/unit_windows.h"
+#include "obusim/errors.h"
+#include "obusim/packet.h"
+
+namespace obu {
+namespace {
+
+/// Gathers what is wrong with the members of one struct.
+class Fields {
+public:
+    Fields(std::string& faults, std::string prefix) : faults_(faults), prefix_(std::move(prefix)) {}
+
+    Fields in(std::string_view member) const { return {faults_, fmt::format("{}{}.", prefix_, member)}; }
+
+    bool require(bool holds, std::string_view field, std::string_view fault) const {
+        if (!holds) {
+            faults_ += fmt::format("{}{}{} {}", faults_.empty() ? "" : "; ", prefix_, field, fault);
+        }
+        return holds;
+    }
+
+    template <typename Number>
+    void range(std::string_view field, Number value, double least, double most) const {
+        const auto number = static_cast<double>(value);
+        require(number >= least && number <= most, field,
+                fmt::format("must be from {} to {}, not {}", least, most, value));
+    }
+
+    void one_of(std::string_view field, unsigned value, std::initializer_list<unsigned> allowed) const {
+        require(std::count(allowed.begin(), allowed.end(), value) > 0, field,
+                fmt::format("must be one of {}, not {}", fmt::join(allowed, ", "), value));
+    }
+
+    template <typename Enum>
+    bool up_to(std::string_view field, Enum value, Enum last) const {
+        return require(static_cast<unsigned>(value) <= static_cast<unsigned>(last), field,
+                       "has a value that its enum lacks");
+    }
+
+    void clock(std::string_view field, double mhz) const { range(field, mhz, 0.01, 100'000); }
+    bool curve(CurveId id) const { return up_to("curve", id, static_cast<CurveId>(kCurveNames.size() - 1)); }
+
+private:
+    std::string& faults_;
+    std::string prefix_;
+};
+
+constexpr double kMostTableEntries = 1 << 20;
+
+void check_engines(const Fields& fields, const EngineGroup& group, unsigned most) {
+    if (fields.require(group.engine != nullptr, "engine", "is not set: create one of builtin_engines()")) {
+        const auto& facts = group.engine->facts();
+        fields.require(!facts.curves.empty(), "engine", "has no curve in its facts()");
+        if (facts.host_clock_mhz != 0) {
+            fields.clock("engine->facts().host_clock_mhz", facts.host_clock_mhz);
+        }
+    }
+    fields.range("count", group.count, 1, most);
+    fields.clock("clock_mhz", group.clock_mhz);
+}
+
+void check_bus(const Fields& fields, const BusParams& bus) {
+    fields.clock("clock_mhz", bus.clock_mhz);
+    fields.range("width_bits", bus.width_bits, 1, 256);
+    fields.range("packet_bytes", bus.packet_bytes, 4, 4096);
+    fields.up_to("arbitration", bus.arbitration, Arbitration::RoundRobin);
+    fields.range("header_bytes", bus.header_bytes, 0, 64);
+}
+
+void check_units(const Fields& fields, const ObuParams& params) {
+    fields.clock("module_clock_mhz", params.module_clock_mhz);
+    fields.range("dna_width_bits", params.dna_width_bits, 8, 256);
+    fields.clock("hash_clock_mhz", params.hash_clock_mhz);
+    fields.range("cipher_cores", params.cipher_cores, 1, 2);
+    fields.up_to("nonces", params.nonces, NonceKind::Rfc6979);
+    fields.range("cache_entries", params.cache_entries, 0, kMostTableEntries);
+    fields.up_to("cache_policy", params.cache_policy, Replacement::Random);
+    if (params.firmware.check_replay) {
+        fields.range("replay_entries", params.replay_entries, 1, kMostTableEntries);
+    }
+    fields.range("radio_frames", params.radio_frames, 1, 65536);
+    fields.require(params.ipm_service >= SimTime() && params.ipm_service <= std::chrono::seconds(1),
+                   "ipm_service", "must be from 0 to 1 s");
+}
+
+void check_freshness(const Fields& fields, const FreshnessLimits& limits) {
+    constexpr double kMostSeconds = 1e6;
+    fields.range("beacon_age_s", limits.beacon_age_s, 0, kMostSeconds);
+    fields.range("event_age_s", limits.event_age_s, 0, kMostSeconds);
+    fields.range("ahead_s", limits.ahead_s, 0, kMostSeconds);
+}
+
+void check_controller(const Fields& fields, const ControllerParams& controller) {
+    const auto& program = controller.program;
+    const auto is_word = [](std::uint32_t word) { return word < 1U << 18; };
+    const auto is_in_source = [&program](const SourceLine& place) {
+        return place.line == 0 || place.file < program.files.size();
+    };
+    fields.clock("clock_mhz", controller.clock_mhz);
+    fields.require(!program.words.empty(), "program", "is empty: use builtin_firmware() or load_program()");
+    fields.require(std::all_of(program.words.begin(), program.words.end(), is_word), "program",
+                   "has a word of more than 18 bits");
+    fields.require(std::all_of(program.lines.begin(), program.lines.end(), is_in_source), "program.lines",
+                   "names a file that the program lacks");
+    fields.one_of("program_words", controller.program_words, {1024, 2048, 4096});
+    fields.one_of("scratchpad_bytes", controller.scratchpad_bytes, {64, 128, 256});
+    fields.range("interrupt_vector", controller.interrupt_vector, 0, controller.program_words - 1.0);
+}
+
+void check_firmware(const Fields& fields, const FirmwareSettings& firmware) {
+    fields.range("queue_depth", firmware.queue_depth, 0, 240);
+    fields.up_to("policy", firmware.policy, QueuePolicy::Events);
+    fields.range("repeat_penalty_m", firmware.repeat_penalty_m, 0, 508);
+    fields.range("lookahead", firmware.lookahead, 0, 8);
+    fields.range("own_queue_depth", firmware.own_queue_depth, 1, 8);
+    fields.range("max_wait_ms", firmware.max_wait_ms, 0, 65535);
+    fields.range("relevance_m", firmware.relevance_m, 0, 506);
+}
+
+bool check_credential(const Fields& fields, const Credential& credential) {
+    return fields.require(!credential.certificate.empty(), "certificate", "is empty") &&
+           fields.curve(credential.curve) &&
+           fields.require(curve_of(credential.curve).is_scalar(credential.private_key), "private_key",
+                          "must be from 1 to the curve's order less one");
+}
+
+/// Of each list, only the first bad entry is named.
+void check_keys(const Fields& fields, const Provisioning& keys) {
+    for (std::size_t index = 0; index < keys.trust_anchors.size(); ++index) {
+        if (!fields.in(fmt::format("trust_anchors[{}]", index)).curve(keys.trust_anchors[index].curve)) {
+            break;
+        }
+    }
+    // The key bus has an offset for each certificate.
+    constexpr std::size_t kMostPseudonyms = kOffsetMask - key_window::kCertificate;
+    fields.require(keys.pseudonyms.size() <= kMostPseudonyms, "pseudonyms",
+                   fmt::format("may hold at most {}", kMostPseudonyms));
+    for (std::size_t index = 0; index < keys.pseudonyms.size(); ++index) {
+        const auto entry = fields.in(fmt::format("pseudonyms[{}]", index));
+        const auto& pseudonym = keys.pseudonyms[index];
+        if (!check_credential(entry, pseudonym) || !entry.require(pseudonym.curve == keys.pseudonyms[0].curve,
+                                                                  "curve", "must be that of the first")) {
+            break;
+        }
+    }
+    if (keys.decryption) {
+        check_credential(fields.in("decryption"), *keys.decryption);
+    }
+}
+
+}  // namespace
+
+const ObuParams& checked(const ObuParams& params) {
+    std::string faults;
+    const Fields fields(faults, "");
+    fields.up_to("timing", params.timing, Timing::Approximate);
+    check_engines(fields.in("engines"), params.engines, 32);
+    if (params.signing_engine) {
+        check_engines(fields.in("signing_engine"), *params.signing_engine, 1);
+    }
+    check_bus(fields.in("wide_bus"), params.wide_bus);
+    check_bus(fields.in("small_bus"), params.small_bus);
+    check_units(fields, params);
+    check_freshness(fields.in("freshness"), params.freshness);
+    check_controller(fields.in("controller"), params.controller);
+    check_firmware(fields.in("firmware"), params.firmware);
+    check_keys(fields.in("keys"), params.keys);
+    if (!faults.empty()) {
+        throw InputError("ObuParams: " + faults);
+    }
+    return params;
+}
+
+}  // namespace obu
