@@ -29,6 +29,8 @@ struct Config {
     /// In the order of the manual.
     std::vector<ResolvedKey> keys;
     std::vector<std::string> warnings;
+    /// The config's own files and every file that a key names, which no result may replace.
+    std::vector<std::string> files;
 
     KeyValues values() const;
 };

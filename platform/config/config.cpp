@@ -259,7 +259,17 @@ Config load_config(const std::vector<std::string>& names, const std::vector<std:
         layers.push_back(read_layer(name));
     }
     layers.push_back(command_line_layer(assignments));
-    return resolve_config(layers, parts, checks);
+    Config config = resolve_config(layers, parts, checks);
+    for (std::size_t index = 0; index < names.size(); ++index) {
+        if (layers[index].kind == Layer::Kind::File) {
+            config.files.push_back(std::filesystem::absolute(names[index]));
+        }
+    }
+    for (const auto& key : config.keys) {
+        const auto named = files_named_by(key);
+        config.files.insert(config.files.end(), named.begin(), named.end());
+    }
+    return config;
 }
 
 Config load_config(const std::vector<std::string>& names, const std::vector<std::string>& assignments,

@@ -23,6 +23,15 @@ ResultsParams with_requirements(ResultsParams params, const std::vector<std::str
     return params;
 }
 
+std::unique_ptr<ResultFolder> result_folder(const SimulationOptions& options, const Config& config,
+                                            const Program& firmware) {
+    std::vector<std::string> inputs = config.files;
+    for (const SourceFile& file : firmware.files) {
+        inputs.push_back(file.path);
+    }
+    return options.out ? std::make_unique<ResultFolder>(*options.out, inputs) : nullptr;
+}
+
 }  // namespace
 
 struct Simulation::Parts {
@@ -32,7 +41,7 @@ struct Simulation::Parts {
           duration(config.settings->run.duration),
           input_files(find_input_files(config)),
           setup(*config.settings),
-          folder(options.out ? std::make_unique<ResultFolder>(*options.out) : nullptr),
+          folder(result_folder(options, config, setup.obu.controller.program)),
           recorder(with_requirements(setup.results, options.requirements), setup.obu, source(), folder.get()),
           obu("obu", setup.obu),
           feeder("feeder", source(), recorder, obu, !is_timed()) {

@@ -4,7 +4,6 @@
 #include <fmt/core.h>
 #include <sys/file.h>
 #include <unistd.h>
-#include <zlib.h>
 
 #include <algorithm>
 #include <array>
@@ -16,6 +15,9 @@
 #include <set>
 #include <vector>
 
+#include "models/lib/files/files.h"
+#include "models/lib/files/input_guard.h"
+#include "models/lib/files/manifest.h"
 #include "obusim/errors.h"
 
 namespace obu {
@@ -23,14 +25,12 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// A line "CRC-SIZE NAME" for each file that a run left in the folder.
-constexpr const char* kManifest = ".obusim-files";
-constexpr const char* kSweepManifest = ".obusim-explore-files";
-constexpr std::string_view kManifestHeader =
-    "# obusim replaces only these files, and only while they are unchanged.\n";
 constexpr std::string_view kDraftPrefix = ".obusim-draft-";
-/// It goes first and comes last, so a folder that has it is complete.
+// Each goes first and comes last, so a folder that has it is complete.
 constexpr const char* kSummary = "summary.json";
+constexpr const char* kSweepIndex = "sweep.json";
+/// A sweep at work holds the lock of this subfolder.
+constexpr const char* kSweepRuns = "runs";
 constexpr const char* kReport = "report.html";
 constexpr std::string_view kReportMark = R"(<meta name="generator" content="obusim)";
 
@@ -38,12 +38,20 @@ InputError write_error(const fs::path& path, const std::string& cause) {
     return InputError(fmt::format("{}: cannot write: {}", path.string(), cause));
 }
 
+InputError foreign_file_error(const fs::path& path) {
+    return InputError(
+        fmt::format("{}: obusim did not write this file, or it has been changed since, so it is not "
+                    "replaced; move it away or choose another folder",
+                    path.string()));
+}
+
 /// An advisory lock on a folder, which ends with the object or the process.
 class FolderLock {
 public:
     FolderLock(const fs::path& folder, int flags)
         : descriptor_(::open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC)),
-          is_held_(descriptor_ >= 0 && flock(descriptor_, LOCK_EX | flags) == 0) {}
+          is_held_(descriptor_ >= 0 && flock(descriptor_, LOCK_EX | flags) == 0),
+          is_taken_(!is_held_ && errno == EWOULDBLOCK) {}
     ~FolderLock() {
         if (descriptor_ >= 0) {
             close(descriptor_);
@@ -53,10 +61,13 @@ public:
     FolderLock& operator=(const FolderLock&) = delete;
 
     bool is_held() const { return is_held_; }
+    /// By someone else.
+    bool is_taken() const { return is_taken_; }
 
 private:
     int descriptor_;
     bool is_held_;
+    bool is_taken_;
 };
 
 class DraftFile : public ResultFile {
@@ -98,45 +109,20 @@ private:
     int error_ = 0;
 };
 
-bool is_plain_file(const fs::path& path) {
+bool is_present(const fs::path& path) {
     std::error_code error;
-    return fs::is_regular_file(fs::symlink_status(path, error));
+    return fs::exists(fs::symlink_status(path, error));
 }
 
-std::string manifest_line(const fs::path& file) {
-    std::ifstream stream(file, std::ios::binary);
-    std::vector<char> block(std::size_t{1} << 16);
-    uLong crc = 0;
-    std::uint64_t size = 0;
-    while (stream.read(block.data(), static_cast<std::streamsize>(block.size())) || stream.gcount() > 0) {
-        crc = crc32(crc, reinterpret_cast<const Bytef*>(block.data()), static_cast<uInt>(stream.gcount()));
-        size += static_cast<std::uint64_t>(stream.gcount());
+void refuse_other_kind(const fs::path& folder, FolderKind kind) {
+    if (kind == FolderKind::Sweep && is_present(folder / kSummary)) {
+        throw InputError(folder.string() + ": it holds the results of a single run; choose another folder");
     }
-    return fmt::format("{:08x}-{} {}\n", crc, size, file.filename().string());
-}
-
-/// By the name of their file.
-std::map<std::string, std::string> manifest_lines(const fs::path& folder) {
-    std::map<std::string, std::string> lines;
-    std::ifstream manifest(folder / kManifest);
-    for (std::string line; std::getline(manifest, line);) {
-        if (const auto name = line.substr(line.find(' ') + 1);
-            !name.empty() && name.find('/') == std::string::npos) {
-            lines[name] = line + "\n";
-        }
+    if (kind == FolderKind::Run && (read_manifest(folder).count(kSweepIndex) > 0 ||
+                                    FolderLock(folder / kSweepRuns, LOCK_NB).is_taken())) {
+        throw InputError(folder.string() +
+                         ": it holds the results of a sweep; choose another folder with --out");
     }
-    return lines;
-}
-
-/// The manifest's line for each file that an earlier run wrote and nobody has changed since, by name.
-std::map<std::string, std::string> earlier_files(const fs::path& folder) {
-    std::map<std::string, std::string> files;
-    for (const auto& [name, line] : manifest_lines(folder)) {
-        if (is_plain_file(folder / name) && manifest_line(folder / name) == line) {
-            files[name] = line;
-        }
-    }
-    return files;
 }
 
 bool is_generated_report(const fs::path& file) {
@@ -149,11 +135,11 @@ bool is_generated_report(const fs::path& file) {
 }
 
 /// A run that was killed leaves its drafts behind, and no longer locks them.
-void remove_abandoned_drafts(const fs::path& folder) {
+void remove_abandoned_drafts(const fs::path& folder, const InputGuard& guard) {
     std::error_code error;
     for (const auto& entry : fs::directory_iterator(folder, error)) {
         if (entry.path().filename().string().rfind(kDraftPrefix, 0) == 0 &&
-            FolderLock(entry.path(), LOCK_NB).is_held()) {
+            FolderLock(entry.path(), LOCK_NB).is_held() && !guard.holds_input(entry.path())) {
             fs::remove_all(entry.path(), error);
         }
     }
@@ -163,14 +149,17 @@ void remove_abandoned_drafts(const fs::path& folder) {
 
 struct ResultFolder::State {
     fs::path folder;
+    InputGuard guard;
+    std::string index;
     bool is_new = false;
     fs::path drafts;
     std::unique_ptr<FolderLock> drafts_lock;
-    std::map<std::string, std::string> earlier;
+    Manifest earlier;
     std::set<std::string> names;
     std::map<std::string, DraftFile> streams;
 
-    State() = default;
+    State(fs::path path, const std::vector<std::string>& inputs, FolderKind kind)
+        : folder(std::move(path)), guard(inputs), index(kind == FolderKind::Run ? kSummary : kSweepIndex) {}
     State(const State&) = delete;
     State& operator=(const State&) = delete;
     ~State() {
@@ -183,11 +172,19 @@ struct ResultFolder::State {
     }
 
     void refuse_foreign(const std::string& name) const {
-        std::error_code error;
-        if (fs::exists(fs::symlink_status(folder / name, error)) && earlier.count(name) == 0) {
+        if (!stays_inside(folder, name)) {
+            throw foreign_file_error((folder / name).parent_path());
+        }
+        if (is_present(folder / name) && earlier.count(name) == 0) {
+            throw foreign_file_error(folder / name);
+        }
+    }
+
+    void refuse_input(const std::string& name) const {
+        if (guard.is_input(folder / name)) {
             throw InputError(
-                fmt::format("{}: obusim did not write this file, or it has been changed since, so it is not "
-                            "replaced; move it away or choose another folder with --out",
+                fmt::format("{}: this command reads the file, and its results would replace it; choose "
+                            "another folder with --out",
                             (folder / name).string()));
         }
     }
@@ -200,6 +197,7 @@ struct ResultFolder::State {
 
     void publish(const std::string& name) const {
         std::error_code error;
+        fs::create_directories((folder / name).parent_path(), error);
         fs::rename(drafts / name, folder / name, error);
         if (error) {
             throw write_error(folder / name, error.message());
@@ -215,17 +213,17 @@ struct ResultFolder::State {
     }
 };
 
-ResultFolder::ResultFolder(const fs::path& path) : state_(std::make_unique<State>()) {
-    state_->folder = path;
-    std::error_code error;
-    if (fs::exists(path / kSweepManifest, error)) {
-        throw InputError(fmt::format("{}: it holds the results of a sweep; choose another folder with --out",
-                                     path.string()));
+ResultFolder::ResultFolder(const fs::path& path, const std::vector<std::string>& inputs, FolderKind kind)
+    : state_(std::make_unique<State>(path, inputs, kind)) {
+    refuse_other_kind(path, kind);
+    for (const char* name : {kManifestName, kOldSweepManifestName, kReport}) {
+        state_->refuse_input(name);
     }
+    std::error_code error;
     state_->is_new = fs::create_directories(path, error);
     std::string drafts = (path / kDraftPrefix).string() + "XXXXXX";
     const FolderLock lock(path, 0);
-    remove_abandoned_drafts(path);
+    remove_abandoned_drafts(path, state_->guard);
     if (error || mkdtemp(drafts.data()) == nullptr) {
         throw InputError(fmt::format("{}: cannot write results there: {}; choose another folder with --out",
                                      path.string(), error ? error.message() : std::strerror(errno)));
@@ -233,11 +231,14 @@ ResultFolder::ResultFolder(const fs::path& path) : state_(std::make_unique<State
     state_->drafts = drafts;
     state_->drafts_lock = std::make_unique<FolderLock>(drafts, 0);
     // A disk that is already full shows here, before the run.
-    state_->write_draft(kManifest, kManifestHeader);
-    state_->earlier = earlier_files(path);
-    // An earlier result that has been edited can neither be removed nor stay beside the new ones.
-    for (const auto& listed : manifest_lines(path)) {
-        state_->refuse_foreign(listed.first);
+    state_->write_draft(kManifestName, manifest_text({}));
+    state_->earlier = unchanged_files(path);
+    // A run's result that has been edited can neither be removed nor stay beside the new ones. A sizing's
+    // configs are there to be edited.
+    if (kind == FolderKind::Run) {
+        for (const auto& listed : read_manifest(path)) {
+            state_->refuse_foreign(listed.first);
+        }
     }
 }
 
@@ -248,15 +249,17 @@ const fs::path& ResultFolder::path() const {
 }
 
 fs::path ResultFolder::draft_path(const std::string& name) {
+    state_->refuse_input(name);
     if (state_->names.insert(name).second && state_->earlier.count(name) == 0) {
         // Another run may have finished here since the folder was opened.
         const FolderLock lock(state_->folder, 0);
-        std::error_code error;
-        if (fs::exists(state_->folder / name, error)) {
-            state_->earlier = earlier_files(state_->folder);
+        if (is_present(state_->folder / name)) {
+            state_->earlier = unchanged_files(state_->folder);
         }
         state_->refuse_foreign(name);
     }
+    std::error_code ignored;
+    fs::create_directories((state_->drafts / name).parent_path(), ignored);
     return state_->drafts / name;
 }
 
@@ -302,34 +305,53 @@ void ResultFolder::commit() {
         stream.second.close();
     }
     std::vector<std::string> names(state.names.begin(), state.names.end());
-    if (const auto summary = std::find(names.begin(), names.end(), kSummary); summary != names.end()) {
-        std::rotate(summary, summary + 1, names.end());
+    if (const auto index = std::find(names.begin(), names.end(), state.index); index != names.end()) {
+        std::rotate(index, index + 1, names.end());
     }
-    std::string manifest(kManifestHeader);
+    Manifest manifest;
     for (const std::string& name : names) {
-        manifest += manifest_line(state.drafts / name);
+        manifest[name] = fingerprint_of(state.drafts / name);
     }
-    state.write_draft(kManifest, manifest);
 
     const FolderLock lock(state.folder, 0);
-    state.earlier = earlier_files(state.folder);
+    state.earlier = unchanged_files(state.folder);
     for (const std::string& name : names) {
+        state.refuse_input(name);
         state.refuse_foreign(name);
     }
-    // In this order, a run that is killed leaves the files of one run only, and all in the manifest.
-    if (state.earlier.erase(kSummary) > 0) {
-        state.remove(kSummary);
+    // An earlier result that was read stays, and stays listed, so that later results may take its name.
+    std::set<std::string> outdated;
+    for (const auto& [name, fingerprint] : state.earlier) {
+        if (state.guard.is_input(state.folder / name)) {
+            manifest[name] = fingerprint;
+        } else {
+            outdated.insert(name);
+        }
     }
-    if (is_plain_file(state.folder / kManifest) && is_generated_report(state.folder / kReport)) {
+    state.write_draft(kManifestName, manifest_text(manifest));
+
+    // In this order, a run that is killed leaves the files of one run only, and all in the manifest.
+    if (outdated.erase(state.index) > 0) {
+        state.remove(state.index);
+    }
+    if (!read_manifest(state.folder).empty() && is_generated_report(state.folder / kReport)) {
         state.remove(kReport);
     }
-    for (const auto& file : state.earlier) {
-        state.remove(file.first);
+    for (const std::string& name : outdated) {
+        state.remove(name);
     }
-    state.publish(kManifest);
+    state.publish(kManifestName);
+    state.remove(kOldSweepManifestName);
     for (const std::string& name : names) {
         state.publish(name);
     }
+}
+
+void write_report(const fs::path& folder, std::string_view page) {
+    if (is_present(folder / kReport) && !is_generated_report(folder / kReport)) {
+        throw foreign_file_error(folder / kReport);
+    }
+    write_file(folder / kReport, page);
 }
 
 }  // namespace obu

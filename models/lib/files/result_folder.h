@@ -17,13 +17,17 @@ public:
     virtual void write(std::string_view bytes) = 0;
 };
 
-/// The files of one run. They stay hidden until commit() puts them in the place of the earlier run's;
-/// without it the folder stays as it was. A file that the product did not write is never replaced or
-/// removed. Every failure is an InputError.
+enum class FolderKind { Run, Sweep };
+
+/// The files of one run, or the tables of one sweep. They stay hidden until commit() puts them in the place
+/// of the earlier ones; without it the folder stays as it was. A file that the product did not write, or that
+/// the command reads, is never replaced or removed. Every failure is an InputError.
 class ResultFolder {
 public:
-    /// Creates the folder and makes sure that it can be written.
-    explicit ResultFolder(const std::filesystem::path& path);
+    /// Creates the folder and makes sure that it can be written. `inputs` are the files that the command
+    /// reads.
+    explicit ResultFolder(const std::filesystem::path& path, const std::vector<std::string>& inputs = {},
+                          FolderKind kind = FolderKind::Run);
     ~ResultFolder();
     ResultFolder(const ResultFolder&) = delete;
     ResultFolder& operator=(const ResultFolder&) = delete;
@@ -50,5 +54,8 @@ private:
     struct State;
     std::unique_ptr<State> state_;
 };
+
+/// Writes report.html, which the next results in the folder remove. Someone else's page stays.
+void write_report(const std::filesystem::path& folder, std::string_view page);
 
 }  // namespace obu

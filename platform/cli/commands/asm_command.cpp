@@ -5,6 +5,7 @@
 
 #include "models/lib/base/text.h"
 #include "models/lib/files/files.h"
+#include "models/lib/files/input_guard.h"
 #include "obusim/assembler.h"
 #include "obusim/errors.h"
 #include "obusim/firmware.h"
@@ -60,10 +61,12 @@ std::string image(const fs::path& path, std::vector<std::uint32_t> words, unsign
 /// outputs.
 void check_destinations(const std::vector<Output>& outputs, const Program& program) {
     std::error_code ignored;
-    std::vector<fs::path> taken{fs::weakly_canonical(program.name, ignored)};
+    std::vector<std::string> inputs{program.name};
     for (const auto& file : program.files) {
-        taken.emplace_back(file.path);
+        inputs.push_back(file.path);
     }
+    const InputGuard guard(inputs);
+    std::vector<fs::path> taken;
     for (const auto& output : outputs) {
         const auto path = fs::weakly_canonical(fs::absolute(output.path, ignored), ignored);
         if (fs::is_other(output.path, ignored)) {
@@ -73,7 +76,7 @@ void check_destinations(const std::vector<Output>& outputs, const Program& progr
             throw InputError(
                 fmt::format("{}: cannot write: name a file in a folder that exists", output.path.string()));
         }
-        if (std::find(taken.begin(), taken.end(), path) != taken.end()) {
+        if (guard.is_input(output.path) || std::find(taken.begin(), taken.end(), path) != taken.end()) {
             throw InputError(fmt::format(
                 "{}: would overwrite an input or another output; choose another name", output.path.string()));
         }
