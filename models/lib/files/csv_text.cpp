@@ -1,11 +1,12 @@
 #include "models/lib/files/csv_text.h"
 
-#include <string_view>
-
 namespace obu {
 
 std::string csv_text(std::string text) {
-    if (!text.empty() && std::string_view("=+-@\t\r").find(text.front()) != std::string_view::npos) {
+    // Some spreadsheets drop the blanks and line ends before a formula.
+    const auto first = text.find_first_not_of(" \t\r\n");
+    if (text.find_first_of("\t\r") == 0 ||
+        (first != std::string::npos && text.find_first_of("=+-@") == first)) {
         text.insert(0, "'");
     }
     if (text.find_first_of(",;\"\t\r\n") == std::string::npos) {
