@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 #include <sstream>
 
+#include "platform/config/file_uri.h"
 #include "platform/config/keys/keys.h"
 #include "platform/config/value_text.h"
 
@@ -18,6 +19,21 @@ constexpr std::size_t kLineWidth = 100;
 
 json json_of(const KeyValue& value) {
     return std::visit([](const auto& held) { return json(held); }, value);
+}
+
+std::vector<std::string> spelled_paths(std::vector<std::string> paths) {
+    std::transform(paths.begin(), paths.end(), paths.begin(), spelled_path);
+    return paths;
+}
+
+KeyValue spelled_value(const ResolvedKey& key) {
+    if (key.spec.type == KeySpec::Type::Path) {
+        return spelled_path(std::get<std::string>(key.value));
+    }
+    if (key.spec.type == KeySpec::Type::PathList) {
+        return spelled_paths(std::get<std::vector<std::string>>(key.value));
+    }
+    return key.value;
 }
 
 std::string dumped(const json& value, int indent) {
@@ -112,16 +128,23 @@ std::string to_toml(const Config& config) {
         text += fmt::format("\n[{}]\n", section);
         for (const auto* key : keys) {
             text += comment(explanation(*key));
-            text += fmt::format("{} = {}", key->spec.name.substr(section.size() + 1), toml_of(key->value));
+            text += fmt::format("{} = {}", key->spec.name.substr(section.size() + 1),
+                                toml_of(spelled_value(*key)));
         }
     }
     return text;
 }
 
 std::string to_json(const Config& config, const InputFiles& input_files) {
-    json document{{"config", json::object()}, {"input_files", input_files}, {"warnings", config.warnings}};
+    json document{{"config", json::object()},
+                  {"files", spelled_paths(config.files)},
+                  {"input_files", json::object()},
+                  {"warnings", config.warnings}};
     for (const auto& key : config.keys) {
-        document["config"][key.spec.name] = json_of(key.value);
+        document["config"][key.spec.name] = json_of(spelled_value(key));
+    }
+    for (const auto& [key, files] : input_files) {
+        document["input_files"][key] = spelled_paths(files);
     }
     return dumped(document, 2);
 }

@@ -10,6 +10,7 @@
 
 #include "models/lib/base/text.h"
 #include "obusim/errors.h"
+#include "platform/config/file_uri.h"
 
 namespace obu {
 namespace {
@@ -102,6 +103,9 @@ Names split_list(std::string_view text) {
 std::string absolute_path(std::string_view text, const fs::path& folder) {
     if (trim(text).empty()) {
         return {};
+    }
+    if (auto path = path_of_uri(text)) {
+        return *path;
     }
     // A shell leaves the tilde in KEY=~/file alone.
     const char* home = std::getenv("HOME");
