@@ -7,11 +7,14 @@ target_link_libraries(obusim PRIVATE
     obusim_config
     obusim_debugger
     obusim_ecdsa
+    obusim_files
     obusim_firmware
     obusim_register_set
+    obusim_results
     obusim_simulation
     obusim_validation
     CLI11::CLI11
+    nlohmann_json::nlohmann_json
     SystemC::systemc)
 set_source_files_properties(version.cpp PROPERTIES COMPILE_DEFINITIONS OBUSIM_VERSION="${PROJECT_VERSION}")
 # Optimising the parser of a dozen words costs more time than it saves.

@@ -46,10 +46,7 @@ public:
         if (!params_.requirements.empty()) {
             RunEnd unstarted;
             unstarted.source.figures = source.report().figures;
-            const FigureTable known = summary_document(summary(unstarted)).figures;
-            for (const std::string& text : params_.requirements) {
-                requirements_.emplace_back(text, known);
-            }
+            requirement_ = Requirement(params_.requirements, summary_document(summary(unstarted)).figures);
         }
         if (folder_ != nullptr) {
             open_files(source);
@@ -103,12 +100,8 @@ public:
 
         const Summary figures = summary(end);
         SummaryDocument document = summary_document(figures);
-        RunResults results{std::move(document.json), summary_text(figures), {}};
-        for (const Requirement& requirement : requirements_) {
-            if (auto failure = requirement.failure(document.figures)) {
-                results.failed_requirements.push_back(std::move(*failure));
-            }
-        }
+        RunResults results{std::move(document.json), summary_text(figures),
+                           requirement_.failures(document.figures)};
         if (folder_ != nullptr) {
             complete_files(end, results.json);
         }
@@ -275,7 +268,7 @@ private:
     ObuParams obu_;
     ResultFolder* folder_;
     Area area_;
-    std::vector<Requirement> requirements_;
+    Requirement requirement_;
 
     SimTime now_{};
     Deferred<CacheEventOfMessage> cache_events_;

@@ -326,6 +326,12 @@ SummaryDocument summary_document(const Summary& summary) {
     return document;
 }
 
+FigureTable figures_in(std::string_view json) {
+    FigureTable figures;
+    list_figures(Json::parse(json), "", figures);
+    return figures;
+}
+
 std::string host_json(const RunEnd& end) {
     const auto threads = end.config.find(kThreadsKey);
     const Json json = {

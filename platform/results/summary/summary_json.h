@@ -17,6 +17,8 @@ struct SummaryDocument {
 };
 
 SummaryDocument summary_document(const Summary& summary);
+/// From the text of summary.json.
+FigureTable figures_in(std::string_view json);
 std::string host_json(const RunEnd& end);
 /// A JSON string, with its quotes.
 std::string json_string(std::string_view text);
