@@ -1,8 +1,11 @@
 """The `obusim-explore` command."""
 
 import argparse
+import contextlib
 import importlib.metadata
+import io
 import logging
+import os
 import re
 import signal
 import sys
@@ -19,6 +22,7 @@ if TYPE_CHECKING:
 
 _DONE, _FAILED, _BAD_INPUT, _INTERRUPTED = 0, 1, 2, 130
 _MAX_LINES = 20
+_STANDARD_OUTPUT = 1
 _EXAMPLES = """examples:
   obusim-explore sweep configs/sweeps/engines.toml --out out/engines
   obusim-explore sweep my.toml --out out/my --scheduler tcp://head:8786
@@ -72,59 +76,70 @@ class _Formatter(logging.Formatter):
         return _printable("warning: " * (record.levelno >= logging.WARNING) + record.getMessage())
 
 
-def _print_some(lines: Sequence[str]) -> None:
-    for line in lines[:_MAX_LINES]:
-        print(_printable(line))
-    if len(lines) > _MAX_LINES:
-        print(f"  and {len(lines) - _MAX_LINES} more")
+def _print(text: str) -> None:
+    """Past Python's own buffer, which would fail again at exit. A path keeps its bytes."""
+    try:
+        with open(_STANDARD_OUTPUT, "wb", closefd=False) as stream:
+            stream.write(os.fsencode(_printable(text)))
+    except OSError as error:
+        raise InputError(f"standard output: cannot write: {error.strerror}") from None
 
 
-def _print_sizing(sizing: "Sizing") -> None:
+def _sizing_lines(sizing: "Sizing") -> list[str]:
     from .findings import design_heading, design_text, requirement_text, sizing_verdict
 
-    _print_some([f"Requirement: {requirement_text(sizing)}", sizing_verdict(sizing)])
     designs = sizing.ranking.designs
     shown = [design for design in designs if design.is_smallest] or designs
-    _print_some(
-        [f"  {design_heading(sizing, design)}\n    {design_text(sizing, design)}" for design in shown]
-    )
-    print(f"Designs: {sizing.folder / 'designs.csv'}")
+    lines = [f"Requirement: {requirement_text(sizing)}", sizing_verdict(sizing)]
+    lines += [f"  {design_heading(sizing, d)}\n    {design_text(sizing, d)}" for d in shown[:_MAX_LINES]]
+    if len(shown) > _MAX_LINES:
+        lines.append(f"  and {len(shown) - _MAX_LINES} more")
+    lines.append(f"Designs: {sizing.folder / 'designs.csv'}")
     if sizing.best:
-        print(f"Best:    {sizing.best}")
+        lines.append(f"Best:    {sizing.best}")
+    return lines
 
 
 def _conclude(sweep: "Sweep") -> int:
+    """Writes the report first, so that it is there even if nothing can be printed."""
+    from .findings import counted, sweep_verdict
     from .pages import write_report
 
-    print(f"Results: {sweep.folder / 'results.csv'}")
+    lines = [f"{sweep_verdict(sweep)} Made {counted(sweep.runs_made, 'new run')}."]
+    lines += _sizing_lines(sweep) if isinstance(sweep, obusim.Sizing) else []
+    lines.append(f"Results: {sweep.folder / 'results.csv'}")
     try:
-        print(f"Report:  {write_report(sweep)}")
+        lines.append(f"Report:  {write_report(sweep)}")
     except InputError as error:
-        print(f"warning: {error}", file=sys.stderr)
+        print(_printable(f"warning: {error}"), file=sys.stderr)
+    _print("\n".join([*lines, ""]))
     errors = Counter(run.error for run in sweep.replications if run.status == "failed")
     for error_text, count in errors.most_common(_MAX_LINES):
         print(_printable(f"{count} of the runs failed: {error_text}"), file=sys.stderr)
-    return _FAILED if errors else _DONE
+    return _FAILED if errors or (isinstance(sweep, obusim.Sizing) and not sweep.best) else _DONE
+
+
+def _options(arguments: Sequence[str] | None) -> argparse.Namespace:
+    printed = io.StringIO()
+    try:
+        with contextlib.redirect_stdout(printed):
+            return _parser().parse_args(arguments)
+    finally:
+        if printed.getvalue():
+            _print(printed.getvalue())
 
 
 def _run(options: argparse.Namespace) -> int:
     if options.command == "report":
-        print(f"Report: {obusim.report(options.folder)}")
+        _print(f"Report: {obusim.report(options.folder)}\n")
         return _DONE
-
-    from .findings import counted, sweep_verdict
-
     function = obusim.size if options.command == "size" else obusim.sweep
-    result = function(options.spec, options.out, scheduler=options.scheduler, workers=options.workers)
-    print(f"{sweep_verdict(result)} Made {counted(result.runs_made, 'new run')}.")
-    if isinstance(result, obusim.Sizing):
-        _print_sizing(result)
-        return max(_conclude(result), _DONE if result.best else _FAILED)
-    return _conclude(result)
+    return _conclude(
+        function(options.spec, options.out, scheduler=options.scheduler, workers=options.workers)
+    )
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    options = _parser().parse_args(arguments)
     handler = logging.StreamHandler()
     handler.setFormatter(_Formatter())
     log = logging.getLogger("obusim")
@@ -132,12 +147,14 @@ def main(arguments: Sequence[str] | None = None) -> int:
     log.setLevel(logging.INFO)
     # A batch system's time limit ends a sweep as Ctrl-C does.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    advice = ""
     try:
+        options = _options(arguments)
+        advice = "" if options.command == "report" else ": finished runs are stored; the same command goes on"
         return _run(options)
     except (InputError, SimulationError, OSError) as error:
         print(_printable(str(error)), file=sys.stderr)
         return _FAILED if isinstance(error, SimulationError) else _BAD_INPUT
     except KeyboardInterrupt:
-        advice = "" if options.command == "report" else ": finished runs are stored; the same command goes on"
         print(f"interrupted{advice}", file=sys.stderr)
         return _INTERRUPTED

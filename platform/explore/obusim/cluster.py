@@ -16,13 +16,14 @@ import dask.system
 from distributed import Client, KilledWorker, LocalCluster, as_completed
 
 from .errors import InputError
-from .figures import Figures, figures_of
+from .figures import Figures
 from .files import stamp_of
+from .job import Job
 from .plan import Plan, Point
 from .progress import Progress
 from .records import Replication
 from .store import Store
-from .worker import Job, LocalSite, Outcome, RemoteSite, Site, simulate
+from .worker import LocalSite, Outcome, RemoteSite, Site, SiteCloser, simulate
 
 _log = logging.getLogger(__name__)
 
@@ -34,6 +35,11 @@ _QUIET_WORKERS = {
     "distributed.admin.system-monitor.gil.enabled": False,
     "distributed.admin.system-monitor.interval": "2s",
     "distributed.admin.tick.interval": "500ms",
+}
+# TLS guards the ports that take work, but not the web servers, so those serve nothing but the dashboard.
+_NO_WEB_SERVICES = {
+    "distributed.scheduler.http.routes": ["distributed.http.statics"],
+    "distributed.worker.http.routes": [],
 }
 
 
@@ -84,8 +90,8 @@ class Executor(contextlib.ExitStack):
         return [self._plan.job(point, seed) for seed in self._plan.seeds]
 
     def _stored(self, key: str) -> Figures | None:
-        if key not in self._figures and (summary := self._store.summary(key)) is not None:
-            self._figures[key] = figures_of(summary)
+        if key not in self._figures and (figures := self._store.figures(key)) is not None:
+            self._figures[key] = figures
         return self._figures.get(key)
 
     def _run_missing(self, jobs: Sequence[Job], what: str) -> None:
@@ -132,9 +138,12 @@ class Executor(contextlib.ExitStack):
             client = self._join_cluster()
         self.callback(self._leave, client)
         try:
+            client.register_plugin(SiteCloser(client.id, self._token))
             client.register_plugin(site, name=self._token)
         except ImportError as error:
-            raise InputError(f"a worker lacks a package: {error}; install obusim on every worker") from None
+            raise InputError(
+                f"the cluster lacks a package: {error}; install obusim on its scheduler and workers"
+            ) from None
         self._client = client
         return client
 
@@ -142,10 +151,12 @@ class Executor(contextlib.ExitStack):
         # This ends the sweep's simulators. A scheduler that is gone has none left.
         with contextlib.suppress(Exception):
             client.unregister_worker_plugin(self._token)
+        with contextlib.suppress(Exception):
+            client.unregister_scheduler_plugin(self._token)
 
     def _start_local_cluster(self) -> Any:
         has_dashboard = importlib.util.find_spec("bokeh") is not None
-        self.enter_context(dask.config.set(_QUIET_WORKERS))
+        self.enter_context(dask.config.set(_QUIET_WORKERS | _NO_WEB_SERVICES))
         with _interrupts_held_back():
             cluster = self.enter_context(
                 LocalCluster(
@@ -153,6 +164,7 @@ class Executor(contextlib.ExitStack):
                     threads_per_worker=1,
                     processes=True,
                     host=LOOPBACK,
+                    security=True,
                     dashboard_address=f"{LOOPBACK}:0",
                     worker_dashboard_address=f"{LOOPBACK}:0",
                     scheduler_kwargs={"dashboard": has_dashboard},

@@ -8,19 +8,18 @@ from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 from .bisection import Bisection
-from .cluster import Executor
 from .errors import InputError
-from .figures import FULL_CHANNEL, HEADLINE, congested_share, figure_named
+from .figures import FULL_CHANNEL, HEADLINE, congested_share, figures_named
 from .files import StrPath
+from .job import CONFIG
 from .plan import MAX_WARNINGS, Plan
 from .ranking import DEFAULT_OBJECTIVES, Design
 from .records import PointResult, described
-from .requirement import judge, parse_condition, with_loss_bounded
+from .requirement import conditions_of, judge
 from .results import BEST, Capacity, Sizing, Sweep, design_file
-from .single_run import run
+from .simulator import find_simulator
 from .spec import SEED, Spec, read_spec
 from .store import INDEX, Store
-from .worker import CONFIG
 
 _log = logging.getLogger(__name__)
 _Result = TypeVar("_Result", bound=Sweep)
@@ -30,25 +29,18 @@ _SIZING_SEEDS = 5
 _SWEEP_FILES = ("results.csv", "intervals.csv", "differences.csv", INDEX)
 
 
-def _figure_names(spec: Spec) -> list[str]:
-    if not (spec.figures or spec.require or spec.minimise):
-        return []
-    # Only a summary knows them all, and this one takes milliseconds.
-    figures = run(settings={"run.duration_s": 0.3, "run.crypto": "none"}).figures
-    return [name for name, value in figures.items() if not isinstance(value, str)]
-
-
 class _Study(contextlib.ExitStack, Generic[_Result]):
     """A spec at work in its folder. Everything that can be refused is refused before the first run."""
 
     def __init__(self, kind: type[_Result], spec: Spec) -> None:
         super().__init__()
         self._kind = kind
-        known = _figure_names(spec)
+        # A missing simulator is no fault of the spec.
+        find_simulator()
         try:
-            self._figures = list(dict.fromkeys(figure_named(name, known) for name in spec.figures))
-            self._objectives = list(dict.fromkeys(figure_named(name, known) for name in spec.minimise))
-            self.conditions = with_loss_bounded([parse_condition(text, known) for text in spec.require])
+            self._figures = figures_named(spec.figures)
+            self._objectives = figures_named(spec.minimise)
+            self.conditions = conditions_of(spec.require)
         except InputError as error:
             raise InputError(f"{spec.source}: {error}") from None
         self.plan = Plan(spec)
@@ -58,8 +50,11 @@ class _Study(contextlib.ExitStack, Generic[_Result]):
     ) -> _Result:
         if workers is not None and (workers < 1 or scheduler is not None):
             raise InputError("workers sizes the local cluster: give at least 1, and no scheduler with it")
-        self.store = self.enter_context(contextlib.closing(Store(Path(out))))
-        self.store.refuse_foreign([*_SWEEP_FILES, *extra_files])
+        store = Store(Path(out), [*_SWEEP_FILES, *extra_files], self.plan.files_read)
+        self.store = self.enter_context(contextlib.closing(store))
+        # Dask takes a second to import, which bad input should not have to wait for.
+        from .cluster import Executor
+
         self.executor = self.enter_context(Executor(self.plan, self.store, scheduler, workers, progress))
         try:
             self.executor.run(self.plan.points, "grid")
@@ -144,10 +139,10 @@ def _find_capacities(study: _Study[Sizing], sizing: Sizing) -> None:
         study.executor.run(
             list(points.values()), f"bisection, {low}{f' to {high}' * (high > low)} neighbours"
         )
-        for number, point in points.items():
-            # Few neighbours send too few messages to prove a small loss, which is no fault of the design.
-            result = PointResult(point.labels, study.executor.replications(point))
-            verdict = judge(result, study.conditions, counts_messages=False)
+        results = [PointResult(point.labels, study.executor.replications(point)) for point in points.values()]
+        # Few neighbours send too few messages to prove a small loss, which is no fault of the design.
+        verdicts = judge(results, study.conditions, counts_messages=False)
+        for number, result, verdict in zip(points, results, verdicts, strict=True):
             # Further neighbours would only lose their frames on the air, and any design sustains that.
             is_full = any(congested_share(run.figures or {}) >= FULL_CHANNEL for run in result.runs)
             searches[number].record(trials[number], verdict.meets and not is_full)

@@ -11,5 +11,5 @@ class SimulationError(Exception):
 
 
 def suggestion(typed: str, names: Iterable[str], otherwise: str) -> str:
-    nearest = difflib.get_close_matches(typed, list(names), n=1)
+    nearest = difflib.get_close_matches(typed[:100], list(names), n=1)
     return f'did you mean "{nearest[0]}"?' if nearest else otherwise

@@ -1,12 +1,13 @@
 """The figures of summary.json under their dotted names, with their units."""
 
+import functools
 import re
 import sys
-from collections.abc import Collection, Mapping
-from typing import Any
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
 
-from .errors import InputError, suggestion
 from .files import Cell
+from .simulator import answer
 
 Figures = dict[str, Cell]
 
@@ -22,7 +23,7 @@ HEADLINE = (LOSS, LATENCY, "throughput_per_s.verified", "utilisation.engine", "c
 FULL_CHANNEL = 0.01
 """The `congested_share` from which the channel, and not the traffic, sets the OBU's load."""
 
-_SHORT_NAMES = {"area": AREA, "energy": ENERGY, "latency": LATENCY, "loss": LOSS}
+_MAX_NAME = 256
 _TITLES = {
     LOSS: "Honest messages lost",
     OWN_LOSS: "Own messages lost",
@@ -49,35 +50,21 @@ _TITLES = {
     "queue.depth": "Queue depth",
 }
 _BAND = re.compile(r"(?<=^awareness\.by_distance\.)\d+")
-_SHARE = re.compile(r"^utilisation\.|^findings\.|(loss|hit_rate|_share|_ratio|_fraction|within_deadline)$")
-_UNITS = {
-    r"_per_s\b": "1/s",
-    r"_ms2$": "ms²",
-    r"_(ms)\b": "ms",
-    r"_us$": "µs",
-    r"_s$": "s",
-    r"_mhz$": "MHz",
-    r"_hz$": "1/s",
-    r"_m$": "m",
-    r"_kmh$": "km/h",
-    r"_mbps$": "Mbit/s",
-    r"_uj$": "µJ",
-    r"_mj\b": "mJ",
-    r"_mw\b": "mW",
-    r"_bits$|^area\.memories\.": "bits",
-    r"_bytes$": "bytes",
-    r"_cycles$": "cycles",
-    r"area\.": "the design's area unit",
-    r"neighbours": "vehicles in range",
-    r"entries$": "entries",
-    r"depth$|^queue\.(mean|max)$|^[rt]x\.|^faults\.": "messages",
-    r"count$|^cache\.|^channel\.|^source\.|^awareness\.": "count",
-}
+
+
+class Unit(NamedTuple):
+    symbol: str
+    scale: float
+    """From the summary's number to this unit: a share is shown in per cent."""
+    most: float | None
+    """The most that the summary's number can be."""
 
 
 def flattened(table: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
     flat: dict[str, Any] = {}
     for name, value in table.items():
+        if len(prefix) + len(name) > _MAX_NAME:
+            raise ValueError(f"a dotted name is longer than the limit of {_MAX_NAME} characters")
         if isinstance(value, dict):
             flat |= flattened(value, f"{prefix}{name}.")
         else:
@@ -100,15 +87,9 @@ def number_in(figures: Mapping[str, Cell], name: str) -> float | None:
     return None if value is None or isinstance(value, str) else float(value)
 
 
-def figure_named(typed: str, known: Collection[str]) -> str:
-    name = typed.strip().lower()
-    name = _SHORT_NAMES.get(name, name)
-    if _BAND.sub("0", name) not in known:
-        parts = [other for other in known if other.startswith(name + ".")]
-        advice = suggestion(name, known, f'use a dotted name from summary.json, such as "{LATENCY}"')
-        advice = f'name one of its parts, such as "{parts[0]}"' if parts else advice
-        raise InputError(f'the summary has no figure "{typed}"; {advice}')
-    return name
+def figures_named(typed: Sequence[str]) -> list[str]:
+    """The full names, each once."""
+    return list(dict.fromkeys(answer("figures", names=typed))) if typed else []
 
 
 def congested_share(figures: Mapping[str, Cell]) -> float:
@@ -121,7 +102,7 @@ def congested_share(figures: Mapping[str, Cell]) -> float:
 
 
 def is_share(name: str) -> bool:
-    return bool(_SHARE.search(name))
+    return unit_of(name).symbol == "%"
 
 
 def title_of(name: str) -> str:
@@ -131,15 +112,14 @@ def title_of(name: str) -> str:
     return _TITLES.get(name, name)
 
 
-def unit_of(name: str) -> str:
-    """Of a figure or a config key, as shown to people: a share is in per cent."""
-    if is_share(name):
-        return "%"
-    return next((unit for pattern, unit in _UNITS.items() if re.search(pattern, name)), "")
+@functools.cache
+def unit_of(name: str) -> Unit:
+    """Of a figure or a config key."""
+    return Unit(**answer("units", names=[name])[0])
 
 
 def scale_of(name: str) -> float:
-    return 100 if is_share(name) else 1
+    return unit_of(name).scale
 
 
 def rounded(value: float) -> str:
@@ -150,6 +130,6 @@ def rounded(value: float) -> str:
 def quantity(name: str, value: float | None) -> str:
     if value is None:
         return "none"
-    unit = unit_of(name)
+    unit = unit_of(name).symbol
     suffix = "%" if unit == "%" else f" {unit}" if unit and unit != "count" and name != AREA else ""
     return rounded(value * scale_of(name)) + suffix.replace(" 1/s", "/s")

@@ -5,9 +5,7 @@ import statistics
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from scipy import special
-
-from .figures import is_share
+from .figures import unit_of
 from .records import PointResult
 
 _UPPER_QUANTILE = 0.975
@@ -24,6 +22,8 @@ class Interval:
 
 
 def student(samples: Sequence[float]) -> Interval:
+    from scipy import special
+
     count = len(samples)
     if count < 2:
         return Interval(count, samples[0] if samples else None)
@@ -39,7 +39,7 @@ def interval_of(point: PointResult, figure: str) -> Interval:
     if interval.low is None or interval.high is None:
         return interval
     return replace(
-        interval, low=max(interval.low, 0.0), high=min(interval.high, 1.0 if is_share(figure) else math.inf)
+        interval, low=max(interval.low, 0.0), high=min(interval.high, unit_of(figure).most or math.inf)
     )
 
 
@@ -54,6 +54,8 @@ def paired_difference(point: PointResult, baseline: PointResult, figure: str) ->
 
 def binomial_upper_bound(events: int, trials: int) -> float:
     """Clopper and Pearson's."""
+    from scipy import special
+
     return (
         1.0 if events >= trials else float(special.betaincinv(events + 1, trials - events, _UPPER_QUANTILE))
     )

@@ -13,11 +13,11 @@ from typing import Any, TypeVar
 
 from .errors import InputError
 from .files import Cell, cell_text, digest_of, stamp_of
+from .job import Job
 from .records import Labels, described
-from .simulator import ask, config_arguments, find_simulator, preset_names
+from .simulator import ask, config_arguments, find_simulator, path_from, preset_names
 from .spec import SEED, Choice, Spec
 from .store import FORMAT
-from .worker import Job
 
 _log = logging.getLogger(__name__)
 _Item = TypeVar("_Item")
@@ -67,6 +67,7 @@ class Plan:
         self.program = find_simulator()
         self._presets = preset_names(self.program)
         self._warnings: dict[str, None] = {}
+        self.files_read = {str(file) for file in (self.program, spec.file) if file}
         self.points = _in_parallel(self._resolve, itertools.product(*spec.axes.values()))
         self._refuse_repeats()
         for warning in sorted(self._warnings)[:MAX_WARNINGS]:
@@ -77,6 +78,7 @@ class Plan:
             range(first_seed, first_seed + spec.seeds) if isinstance(spec.seeds, int) else spec.seeds
         )
         inputs = {file for point in self.points for files in point.inputs.values() for file in files}
+        self.files_read |= inputs
         self.stamps = {file: stamp_of(file) for file in (str(self.program), *sorted(inputs))}
         self._digests = {file: digest_of(file) for file in self.stamps}
         self.build = self._digests[str(self.program)]
@@ -136,8 +138,12 @@ class Plan:
             where = f" (at {described(self._labels(choices, {}))})" if choices else ""
             raise InputError(self._placed(str(error)) + where) from None
         self._warnings.update(dict.fromkeys(map(self._placed, answer["warnings"])))
+        self.files_read.update(map(path_from, answer["files"]))
         config = answer["config"]
-        inputs = {key: [_unlinked(file) for file in files] for key, files in answer["input_files"].items()}
+        inputs = {
+            key: [_unlinked(path_from(file)) for file in files]
+            for key, files in answer["input_files"].items()
+        }
         config |= {key: files if isinstance(config[key], list) else files[0] for key, files in inputs.items()}
         labels = self._labels(choices, {key: value for key, value in config.items() if key not in inputs})
         return Point(labels, arguments, config, inputs)

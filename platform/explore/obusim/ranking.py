@@ -61,9 +61,8 @@ class Ranking:
     ) -> None:
         self._case_axes = case_axes
         self._objectives = objectives
-        self.designs = [
-            Design(number, point, judge(point, conditions)) for number, point in enumerate(points, 1)
-        ]
+        judged = zip(points, judge(points, conditions), strict=True)
+        self.designs = [Design(number, *pair) for number, pair in enumerate(judged, 1)]
         groups: dict[tuple[Cell, ...], list[Design]] = defaultdict(list)
         for design in self.designs:
             if design.verdict.meets:

@@ -2,21 +2,21 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, astuple, dataclass, field
+from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from .errors import InputError
-from .figures import AREA, AREA_UNIT, MEMORY, figure_named
+from .figures import AREA, AREA_UNIT, MEMORY, OWN_LOSS, figures_named
 from .files import Cell, StrPath, csv_bytes
 from .intervals import interval_of, paired_difference
 from .ranking import Design, Ranking
 from .records import PointResult, Replication
 from .requirement import Condition
-from .single_run import Run
-from .spec import SEED
-from .store import FORMAT, INDEX, RUNS, SUMMARY, read_versioned
+from .single_run import SUMMARY, Run
+from .spec import MAX_RUNS, SEED
+from .store import FORMAT, INDEX, RUNS, read_index
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -140,7 +140,8 @@ class Sweep:
             "axes": self.axes,
             "case_axes": self.case_axes,
             "figures": self.figures,
-            "require": [astuple(condition) for condition in self.conditions],
+            "require": [[c.figure, c.comparison, c.limit] for c in self.conditions],
+            "waived_when_idle": [c.figure for c in self.conditions if c.is_waived_when_idle],
             "minimise": self.objectives,
             "points": [
                 {
@@ -159,7 +160,7 @@ class Sweep:
 
     def _named(self, figures: Sequence[str]) -> Sequence[str]:
         known = self._all_figures()
-        return [figure_named(figure, known) for figure in figures] or self.figures
+        return [name if name in known else figures_named([name])[0] for name in figures] or self.figures
 
 
 class Capacity(NamedTuple):
@@ -230,9 +231,12 @@ def _stored_sweep(folder: Path, index: Mapping[str, Any]) -> Sweep:
         figures = Run(folder / RUNS / run["run"]).figures if run["status"] == "ok" else None
         return Replication(run["seed"], run["run"], figures, run["error"])
 
+    if sum(len(point["runs"]) for point in index["points"]) > MAX_RUNS:
+        raise InputError(f"{folder / INDEX}: it lists more than the limit of {MAX_RUNS:,} runs")
+    waived = index.get("waived_when_idle", [OWN_LOSS])
     common = (
         *(folder, index["title"], index["axes"], index["case_axes"], index["figures"]),
-        [Condition(*condition) for condition in index["require"]],
+        [Condition(figure, sign, limit, figure in waived) for figure, sign, limit in index["require"]],
         index["minimise"],
         [
             PointResult(point["labels"], [replication(run) for run in point["runs"]])
@@ -258,6 +262,6 @@ def load(folder: StrPath) -> Run | Sweep:
         cause = "it holds no results" if folder.is_dir() else "no such folder"
         raise InputError(f"{folder}: {cause}; give the --out folder of a run or of a sweep that has ended")
     try:
-        return _stored_sweep(folder, read_versioned(folder / INDEX))
-    except (KeyError, TypeError, AttributeError):
+        return _stored_sweep(folder, read_index(folder))
+    except (KeyError, TypeError, ValueError, AttributeError):
         raise InputError(f"{folder / INDEX}: it is damaged; delete it and run the sweep again") from None

@@ -1,16 +1,23 @@
 """Finds the `obusim` program and asks it questions."""
 
+import functools
+import json
 import os
 import shutil
 import signal
 import subprocess
 import sysconfig
-from collections.abc import Mapping, Sequence
+import urllib.parse
+from collections import deque
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
+from typing import Any, NamedTuple
 
 from .errors import InputError, SimulationError
+from .processes import child
 
 BAD_INPUT = 2
+_FILE_SCHEME = "file://"
 
 
 def find_simulator() -> Path:
@@ -29,6 +36,21 @@ def find_simulator() -> Path:
     return Path(found).absolute()
 
 
+def spelled_path(path: str) -> str:
+    """An absolute path as a config holds it: one that is not UTF-8 becomes a file URI."""
+    try:
+        return os.fsencode(path).decode()
+    except UnicodeDecodeError:
+        return Path(path).as_uri()
+
+
+def path_from(spelled: str) -> str:
+    is_uri = spelled.startswith(_FILE_SCHEME)
+    return os.fsdecode(
+        urllib.parse.unquote_to_bytes(spelled[len(_FILE_SCHEME) :]) if is_uri else spelled.encode()
+    )
+
+
 def _value_text(value: object) -> str:
     if isinstance(value, list | tuple):
         return "[" + ",".join(map(_value_text, value)) + "]"
@@ -44,31 +66,51 @@ def config_arguments(configs: Sequence[str], settings: Mapping[str, object]) -> 
     ]
 
 
-def failure_text(status: int, stderr: str) -> str:
+def failure_text(status: int, stderr: Iterable[str]) -> str:
     if status < 0:
         return f"the simulator was ended by a signal: {signal.strsignal(-status)}"
     # The cause comes last, after any warnings and the firmware's console lines.
-    lines = [line for line in stderr.splitlines() if line.strip() and not line.startswith(("warning:", "["))]
-    return "\n".join(lines[-20:]) or f"the simulator ended with status {status}"
+    lines = (
+        line.rstrip("\r\n") for line in stderr if line.strip() and not line.startswith(("warning:", "["))
+    )
+    return "\n".join(deque(lines, maxlen=20)) or f"the simulator ended with status {status}"
 
 
-def ask(program: Path, *arguments: str, folder: Path | None = None) -> subprocess.CompletedProcess[str]:
+class Printed(NamedTuple):
+    stdout: str
+    stderr: str
+
+
+def ask(program: Path, *arguments: str, folder: Path | None = None, stdin: bytes = b"") -> Printed:
+    pipe = subprocess.PIPE
     try:
-        done = subprocess.run(
-            [program, *arguments],
-            cwd=folder,
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            encoding="utf-8",
-            errors="replace",
-            check=False,
-        )
+        with child([program, *arguments], cwd=folder, stdin=pipe, stdout=pipe, stderr=pipe) as process:
+            printed = Printed(*(text.decode(errors="replace") for text in process.communicate(stdin)))
     except (OSError, ValueError) as error:
         raise InputError(f"cannot start {program}: {error}") from None
-    if done.returncode != 0:
-        kind = InputError if done.returncode == BAD_INPUT else SimulationError
-        raise kind(failure_text(done.returncode, done.stderr))
-    return done
+    if process.returncode != 0:
+        kind = InputError if process.returncode == BAD_INPUT else SimulationError
+        raise kind(failure_text(process.returncode, printed.stderr.splitlines()))
+    return printed
+
+
+def answer(topic: str, **question: object) -> Any:
+    """What figures and requirements mean is for the simulator to say."""
+    text = json.dumps(question, ensure_ascii=False, separators=(",", ":"))
+    return json.loads(ask(find_simulator(), "ask", topic, stdin=text.encode(errors="replace")).stdout)
+
+
+class Terms(NamedTuple):
+    version: str
+    loss_limit: float
+    """What a requirement allows unless it says otherwise."""
+    witnesses: Sequence[str]
+    """The figures that a verdict rests on beside those of its conditions."""
+
+
+@functools.cache
+def terms() -> Terms:
+    return Terms(**answer("terms"))
 
 
 def preset_names(program: Path) -> set[str]:

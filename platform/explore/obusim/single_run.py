@@ -10,16 +10,18 @@ from typing import TYPE_CHECKING, Any
 
 from .errors import InputError
 from .figures import Figures, figures_of, flattened
-from .files import StrPath
+from .files import StrPath, read_json
 from .simulator import ask, config_arguments, find_simulator
-from .store import SUMMARY, read_versioned
 
 if TYPE_CHECKING:
     import pandas as pd
 
 _log = logging.getLogger(__name__)
 
+SUMMARY = "summary.json"
+
 _SCHEMA = 1
+_MAX_JSON_BYTES = 4 << 20
 
 
 class Run:
@@ -27,12 +29,22 @@ class Run:
 
     def __init__(self, folder: StrPath) -> None:
         self.folder = Path(folder)
-        self.summary: dict[str, Any] = read_versioned(self.folder / SUMMARY, "schema", _SCHEMA)
-        self.config: dict[str, Any] = flattened(self.summary.get("config", {}))
-        self.figures: Figures = figures_of(self.summary)
+        path = self.folder / SUMMARY
+        self.summary: dict[str, Any] = read_json(path, _MAX_JSON_BYTES, "schema", _SCHEMA)
+        try:
+            self.config: dict[str, Any] = flattened(self.summary.get("config", {}))
+            self.figures: Figures = figures_of(self.summary)
+        except (AttributeError, TypeError, ValueError) as error:
+            raise InputError(f"{path}: obusim did not write this file: {error}") from None
 
     def __repr__(self) -> str:
         return f"Run({str(self.folder)!r})"
+
+    @property
+    def version(self) -> str | None:
+        """Of the simulator that made the run, if its host.json is there."""
+        path = self.folder / "host.json"
+        return str(read_json(path, _MAX_JSON_BYTES, "version")["version"]) if path.is_file() else None
 
     @property
     def messages(self) -> "pd.DataFrame":

@@ -1,7 +1,7 @@
 """Reads a sweep or sizing spec."""
 
 import math
-import tomllib
+import reprlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -9,9 +9,12 @@ from typing import Any
 
 from .errors import InputError, suggestion
 from .files import StrPath
+from .spec_file import MAX_DEPTH, MAX_WORD, read_toml
 
 MAX_RUNS = 50_000
-MAX_SPEC_BYTES = 1 << 20
+MAX_AXES = 32
+MAX_KEYS = 1000
+MAX_NAMES = 256
 MAX_NEIGHBOURS = 100_000
 SEED = "run.seed"
 
@@ -39,6 +42,7 @@ class Choice:
 @dataclass(frozen=True)
 class Spec:
     source: str
+    file: Path | None
     folder: Path
     title: str
     base: Choice
@@ -53,6 +57,9 @@ class Spec:
 
 def _listed(value: object) -> list[Any]:
     """Notebooks also pass tuples, ranges and NumPy's arrays and numbers."""
+    too_many = len(value[MAX_RUNS : MAX_RUNS + 1]) if isinstance(value, list | tuple | range) else 0
+    if too_many or getattr(value, "size", 0) > MAX_RUNS:
+        raise InputError(f"a list is longer than the limit of {MAX_RUNS:,} values; thin the grid or split it")
     plain = value.tolist() if hasattr(value, "tolist") else value
     return list(plain) if isinstance(plain, list | tuple | range) else [plain]
 
@@ -60,7 +67,9 @@ def _listed(value: object) -> list[Any]:
 def _texts(key: str, value: object) -> tuple[str, ...]:
     items = _listed(value)
     if not all(isinstance(item, str | Path) for item in items):
-        raise InputError(f"{key} must be text in quotes, or a list of such, not {value!r}")
+        raise InputError(f"{key} must be text in quotes, or a list of such, not {reprlib.repr(value)}")
+    if len(items) > MAX_NAMES:
+        raise InputError(f"{key} has more than the limit of {MAX_NAMES} items")
     return tuple(text for item in items if (text := str(item).strip()))
 
 
@@ -71,7 +80,7 @@ def _whole(key: str, value: Any, low: int, high: int) -> int:
             return int(number)
     except (TypeError, ValueError, OverflowError):
         pass
-    raise InputError(f"{key} must be a whole number from {low} to {high}, not {value!r}")
+    raise InputError(f"{key} must be a whole number from {low} to {high}, not {reprlib.repr(value)}")
 
 
 def _dotted(key: str, table: object, prefix: str = "") -> dict[str, Any]:
@@ -81,12 +90,18 @@ def _dotted(key: str, table: object, prefix: str = "") -> dict[str, Any]:
     flat: dict[str, Any] = {}
     for name, value in table.items():
         path = prefix + str(name).strip().lower()
+        if len(path) > MAX_WORD or path.count(".") >= MAX_DEPTH:
+            raise InputError(
+                f"the key {reprlib.repr(path)} is past the limit of {MAX_WORD} letters or {MAX_DEPTH} parts"
+            )
         for inner, item in (
             _dotted(key, value, path + ".") if isinstance(value, Mapping) else {path: value}
         ).items():
             if inner in flat:
                 raise InputError(f'"{inner}" comes twice in [{key}]; keep one')
             flat[inner] = item
+        if len(flat) > MAX_KEYS:
+            raise InputError(f"[{key}] has more than the limit of {MAX_KEYS:,} keys")
     return flat
 
 
@@ -111,8 +126,8 @@ def _choice(axis: str, value: object) -> Choice:
     return Choice(settings={axis: value})
 
 
-def _axes(grid: Mapping[str, object]) -> dict[str, tuple[Choice, ...]]:
-    axes = {axis: tuple(_choice(axis, value) for value in _listed(values)) for axis, values in grid.items()}
+def _axes(grid: Mapping[str, list[Any]]) -> dict[str, tuple[Choice, ...]]:
+    axes = {axis: tuple(_choice(axis, value) for value in values) for axis, values in grid.items()}
     setters: dict[str, str] = {}
     for axis, choices in axes.items():
         if not choices:
@@ -146,23 +161,27 @@ def _top_level(document: Mapping[str, object]) -> dict[str, Any]:
         if key not in _KEYS:
             is_config_key = "." in key or isinstance(value, Mapping)
             advice = "config keys go under [set] or [grid]" if is_config_key else f"use {', '.join(_KEYS)}"
-            raise InputError(f'unknown key "{typed}"; {suggestion(key, _KEYS, advice)}')
+            raise InputError(f'unknown key "{typed[:MAX_WORD]}"; {suggestion(key, _KEYS, advice)}')
         if key in table:
             raise InputError(f'"{key}" comes twice; keep one')
         table[key] = value
     return table
 
 
-def _spec(document: Mapping[str, object], source: str, folder: Path, default_seeds: int) -> Spec:
+def _spec(document: Mapping[str, object], source: str, file: Path | None, default_seeds: int) -> Spec:
     table = _top_level(document)
     grid = _section("grid", table.get("grid", {}))
     if SEED in grid:
         if "seeds" in table:
             raise InputError(f'both seeds and the axis "{SEED}" choose the seeds; keep one')
         table["seeds"] = _listed(grid.pop(SEED))
-    axes = _axes(grid)
+    if len(grid) > MAX_AXES:
+        raise InputError(f"{len(grid):,} axes are more than the limit of {MAX_AXES}")
+    grid = {axis: _listed(values) for axis, values in grid.items()}
     seeds = _seeds(table.get("seeds", default_seeds))
-    runs = math.prod(map(len, axes.values())) * (seeds if isinstance(seeds, int) else len(seeds))
+    runs = math.prod(len(values) or 1 for values in grid.values()) * (
+        seeds if isinstance(seeds, int) else len(seeds)
+    )
     if runs > MAX_RUNS:
         raise InputError(f"{runs:,} runs are more than the limit of {MAX_RUNS:,}; thin the grid or split it")
     capacity = str(table["capacity"]).strip().lower() if "capacity" in table else None
@@ -170,10 +189,11 @@ def _spec(document: Mapping[str, object], source: str, folder: Path, default_see
         raise InputError(f"capacity must be one of {', '.join(_CAPACITY_CHOICES)}, not {table['capacity']!r}")
     return Spec(
         source=source,
-        folder=folder,
+        file=file,
+        folder=file.parent if file else Path.cwd(),
         title=str(table.get("title", Path(source).stem)).strip(),
         base=Choice(_texts("configs", table.get("configs", [])), _section("set", table.get("set", {}))),
-        axes=axes,
+        axes=_axes(grid),
         seeds=seeds,
         figures=_texts("figures", table.get("figures", [])),
         require=_texts("require", table.get("require", [])),
@@ -183,28 +203,12 @@ def _spec(document: Mapping[str, object], source: str, folder: Path, default_see
     )
 
 
-def _document(path: Path) -> dict[str, Any]:
-    try:
-        with path.open("rb") as file:
-            content = file.read(MAX_SPEC_BYTES + 1)
-        if len(content) > MAX_SPEC_BYTES:
-            raise InputError(f"not a spec, which is at most {MAX_SPEC_BYTES >> 20} MB")
-        return tomllib.loads(content.decode("utf-8-sig"))
-    except OSError as error:
-        raise InputError(f"cannot read: {error.strerror}") from None
-    except UnicodeDecodeError:
-        raise InputError("not UTF-8; save it in that encoding, as TOML asks") from None
-    except ValueError as error:
-        raise InputError(f"not valid TOML: {error}") from None
-
-
 def read_spec(spec: StrPath | Mapping[str, object], default_seeds: int = 1) -> Spec:
     """From a TOML file, or from a mapping whose paths are relative to the current folder."""
     source = "spec" if isinstance(spec, Mapping) else str(spec)
     try:
-        document = spec if isinstance(spec, Mapping) else _document(Path(source))
-        return _spec(document, source, Path(source).absolute().parent, default_seeds)
-    except RecursionError:
-        raise InputError(f"{source}: its tables or lists are nested too deeply") from None
+        if isinstance(spec, Mapping):
+            return _spec(spec, source, None, default_seeds)
+        return _spec(read_toml(Path(source)), source, Path(source).absolute(), default_seeds)
     except InputError as error:
         raise InputError(f"{source}: {error}") from None

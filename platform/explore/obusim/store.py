@@ -2,62 +2,39 @@
 
 import contextlib
 import fcntl
-import hashlib
-import json
 import logging
 import os
 import secrets
 import shutil
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
 from .errors import InputError
-from .files import DRAFT_PREFIX, digest_of, read_json, write_whole
+from .figures import Figures
+from .files import line_pieces, read_json
+from .simulator import ask, find_simulator
+from .single_run import SUMMARY, Run
 
 _log = logging.getLogger(__name__)
 
 FORMAT = 1
 INDEX = "sweep.json"
 RUNS = "runs"
-SUMMARY = "summary.json"
 LOG = "log.txt"
-REPORT = "report.html"
-REPORT_MARK = '<meta name="generator" content="obusim'
 
-_MANIFEST = ".obusim-explore-files"
-
-
-def read_versioned(path: Path, field: str = "format", known: int = FORMAT) -> dict[str, Any]:
-    document = read_json(path)
-    if field not in document:
-        raise InputError(f"{path}: obusim did not write this file")
-    if document[field] != known:
-        raise InputError(
-            f"{path}: its {field} is {document[field]}, and this release reads {known}; "
-            "use the release that wrote it"
-        )
-    return document
+_MAX_INDEX_BYTES = 64 << 20
+_DRAFT_PREFIX = ".obusim-draft-"
 
 
-def is_generated_report(path: Path) -> bool:
-    if path.is_symlink() or not path.is_file():
-        return False
-    with path.open("rb") as file:
-        return REPORT_MARK.encode() in file.read(1024)
-
-
-def foreign_file_error(path: Path) -> InputError:
-    return InputError(
-        f"{path}: obusim did not write this file, or it has been changed since, so it is not replaced; "
-        "move it away or choose another folder"
-    )
+def read_index(folder: Path) -> dict[str, Any]:
+    return read_json(folder / INDEX, _MAX_INDEX_BYTES, "format", FORMAT)
 
 
 @contextlib.contextmanager
 def attempt_in(parent: Path) -> Iterator[Path]:
     """A folder for one attempt at a run. A simulator that outlives its worker can write to no other."""
-    folder = parent / (DRAFT_PREFIX + secrets.token_hex(8))
+    folder = parent / (_DRAFT_PREFIX + secrets.token_hex(8))
     folder.mkdir()
     try:
         yield folder
@@ -78,16 +55,19 @@ def publish_run(attempt: Path, target: Path) -> None:
 
 
 class Store:
-    """Holds the folder's lock from opening to `close`."""
+    """Holds the lock of `runs` from opening to `close`. The simulator decides what may be replaced."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, names: Iterable[str], inputs: Collection[str]) -> None:
+        """`names` are the files that the sweep may publish, and `inputs` those that it reads."""
         self.folder = folder
         self.runs = folder.absolute() / RUNS
-        if (folder / SUMMARY).exists():
-            raise InputError(f"{folder}: it holds the results of a single run; choose another folder")
+        self._inputs = inputs
+        if (folder / INDEX).is_file():
+            read_index(folder)
+        self._ask_simulator("check", names)
         try:
-            folder.mkdir(parents=True, exist_ok=True)
-            self._lock = os.open(folder, os.O_RDONLY)
+            self.runs.mkdir(parents=True, exist_ok=True)
+            self._lock = os.open(self.runs, os.O_RDONLY)
         except OSError as error:
             raise self._unwritable(error) from None
         try:
@@ -99,21 +79,23 @@ class Store:
     def close(self) -> None:
         os.close(self._lock)
 
-    def summary(self, key: str) -> dict[str, Any] | None:
+    def figures(self, key: str) -> Figures | None:
         folder = self.runs / key
         if not folder.exists():
             return None
         try:
-            return read_json(folder / SUMMARY)
+            return Run(folder).figures
         except InputError as error:
+            if self._holds_input(folder):
+                raise InputError(f"{error}; the sweep reads a file beside it, so move that away") from None
             aside = folder.rename(folder.with_name(f"{key}.damaged-{secrets.token_hex(4)}"))
             _log.warning("%s; the run is made again, and the old folder is now %s", error, aside.name)
             return None
 
     def warnings(self, key: str) -> list[str]:
         log = self.runs / key / LOG
-        lines = log.read_text("utf-8", "replace").splitlines() if log.is_file() else []
-        return [line.removeprefix("warning: ") for line in lines if line.startswith("warning: ")]
+        lines = line_pieces(log) if log.is_file() else ()
+        return [line.removeprefix("warning: ").rstrip() for line in lines if line.startswith("warning: ")]
 
     def add(self, key: str, files: Mapping[str, bytes]) -> None:
         with attempt_in(self.runs) as attempt:
@@ -122,35 +104,27 @@ class Store:
             publish_run(attempt, self.runs / key)
 
     def remove_drafts(self) -> None:
-        for draft in self.runs.glob(DRAFT_PREFIX + "*"):
-            shutil.rmtree(draft, ignore_errors=True)
-
-    def refuse_foreign(self, names: Iterable[str]) -> None:
-        own = self._own_files()
-        for name in names:
-            path = self.folder / name
-            if os.path.lexists(path) and name not in own:
-                raise foreign_file_error(path)
-            if os.path.lexists(path.parent) and not path.parent.is_dir():
-                raise foreign_file_error(path.parent)
+        for draft in self.runs.glob(_DRAFT_PREFIX + "*"):
+            if not self._holds_input(draft):
+                shutil.rmtree(draft, ignore_errors=True)
 
     def publish(self, files: Mapping[str, bytes]) -> None:
-        """Replaces the earlier sweep's files. The index goes first and comes last: it marks a whole set."""
-        self.refuse_foreign(files)
-        # Writing everything first leaves the earlier results alone if the disk is full.
-        with attempt_in(self.runs) as drafts:
-            names = sorted(files, key=lambda name: name == INDEX)
-            for index, name in enumerate(names):
-                (drafts / str(index)).write_bytes(files[name])
-            for name in sorted(self._own_files(), key=lambda name: name != INDEX):
-                (self.folder / name).unlink()
-            if is_generated_report(self.folder / REPORT):
-                (self.folder / REPORT).unlink()
-            digests = {name: hashlib.sha256(content).hexdigest() for name, content in files.items()}
-            write_whole(self.folder / _MANIFEST, json.dumps({"format": FORMAT, "files": digests}).encode())
-            for index, name in enumerate(names):
-                (self.folder / name).parent.mkdir(exist_ok=True)
-                shutil.move(drafts / str(index), self.folder / name)
+        """Replaces the earlier sweep's files."""
+        try:
+            with attempt_in(self.runs) as drafts:
+                for name, content in files.items():
+                    (drafts / name).parent.mkdir(exist_ok=True)
+                    (drafts / name).write_bytes(content)
+                self._ask_simulator("publish", files, f"--from={drafts}")
+        except OSError as error:
+            raise self._unwritable(error) from None
+
+    def _ask_simulator(self, action: str, names: Iterable[str], *options: str) -> None:
+        request = b"".join(os.fsencode(item) + b"\0" for item in [*names, "", *filter(None, self._inputs)])
+        ask(find_simulator(), "folder", action, *options, "--", str(self.folder), stdin=request)
+
+    def _holds_input(self, folder: Path) -> bool:
+        return any(Path(file).resolve().is_relative_to(folder.resolve()) for file in self._inputs)
 
     def _prepare(self) -> None:
         try:
@@ -162,9 +136,7 @@ class Store:
         except OSError as error:
             # Some cluster file systems have no locks.
             _log.warning("%s: cannot lock it (%s); start no second sweep there", self.folder, error.strerror)
-        self._own_files()
         try:
-            self.runs.mkdir(exist_ok=True)
             self.remove_drafts()
             with attempt_in(self.runs) as probe:
                 (probe / "probe").write_bytes(bytes(4096))
@@ -175,17 +147,3 @@ class Store:
         return InputError(
             f"{self.folder}: cannot write results there: {error.strerror}; choose another folder"
         )
-
-    def _own_files(self) -> set[str]:
-        """Those that an earlier sweep wrote and nobody has changed."""
-        manifest = self.folder / _MANIFEST
-        listed: dict[str, str] = read_versioned(manifest).get("files", {}) if manifest.exists() else {}
-        root = self.folder.resolve()
-        return {
-            name
-            for name, digest in listed.items()
-            if (path := root / name).is_file()
-            and not path.is_symlink()
-            and path.resolve().is_relative_to(root)
-            and digest_of(path) == digest
-        }

@@ -1,42 +1,24 @@
 """What happens on a Dask worker: input files are laid out, and the simulator is run."""
 
 import contextlib
-import json
 import os
 import shutil
 import subprocess
 import tempfile
 import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
-from distributed import Worker, WorkerPlugin, get_worker
+from distributed import Scheduler, SchedulerPlugin, Worker, WorkerPlugin, get_worker
 
 from .errors import InputError
-from .files import digest_of, stamp_of
+from .files import digest_of, line_pieces, stamp_of
+from .job import CONFIG, Job
+from .processes import child
 from .simulator import failure_text, find_simulator
-from .store import LOG, SUMMARY, attempt_in, publish_run
-
-CONFIG = "config.toml"
-
-
-@dataclass(frozen=True)
-class Job:
-    key: str
-    config: Mapping[str, Any]
-    path_keys: Sequence[str]
-    environment: Mapping[str, str]
-
-    def toml(self, root: str = "") -> str:
-        """The config, with its input files under `root`."""
-        config = dict(self.config)
-        for key in self.path_keys:
-            paths = config[key]
-            config[key] = root + paths if isinstance(paths, str) else [root + path for path in paths]
-        # JSON's flags, numbers, strings and arrays are TOML's too.
-        return "".join(f"{key} = {json.dumps(value, ensure_ascii=False)}\n" for key, value in config.items())
+from .single_run import SUMMARY
+from .store import LOG, attempt_in, publish_run
 
 
 @dataclass(frozen=True)
@@ -68,27 +50,30 @@ class Site(WorkerPlugin):
 
     def _simulate(self, job: Job, attempt: Path, root: str = "") -> str:
         """Leaves the result folder in `attempt`, or returns what went wrong."""
-        (attempt / CONFIG).write_text(job.toml(root), encoding="utf-8")
+        (attempt / CONFIG).write_bytes(job.toml(root))
         environment = {
             name: value for name, value in os.environ.items() if not name.upper().startswith("PSM_")
         }
-        with self._lock, (attempt / LOG).open("wb") as log:
-            if self._is_closed:
-                return "the sweep has ended"
-            process = subprocess.Popen(
-                [self.program, "run", CONFIG, "--out", "."],
-                cwd=attempt,
-                env=environment | dict(job.environment),
-                stdin=subprocess.DEVNULL,
-                stdout=subprocess.DEVNULL,
-                stderr=log,
-            )
-            self._running.add(process)
-        status = process.wait()
+        with contextlib.ExitStack() as running:
+            with self._lock, (attempt / LOG).open("wb") as log:
+                if self._is_closed:
+                    return "the sweep has ended"
+                process = running.enter_context(
+                    child(
+                        [self.program, "run", CONFIG, "--out", "."],
+                        cwd=attempt,
+                        env=environment | dict(job.environment),
+                        stdin=subprocess.DEVNULL,
+                        stdout=subprocess.DEVNULL,
+                        stderr=log,
+                    )
+                )
+                self._running.add(process)
+            status = process.wait()
         with self._lock:
             self._running.discard(process)
         if status != 0:
-            return failure_text(status, (attempt / LOG).read_text("utf-8", "replace").replace(root, ""))
+            return failure_text(status, line_pieces(attempt / LOG)).replace(root, "")
         # Without its list of files, `obusim run --out` will not overwrite a stored run.
         (attempt / ".obusim-files").unlink(missing_ok=True)
         return ""
@@ -151,9 +136,23 @@ class RemoteSite(Site):
             if error := self._simulate(job, attempt, self._root):
                 return Outcome(error)
             files = {file.name: file.read_bytes() for file in attempt.iterdir()}
-        for name in (CONFIG, LOG, SUMMARY):
-            files[name] = files[name].replace(self._root.encode(), b"")
-        return Outcome(files=files)
+        for name in (LOG, SUMMARY):
+            files[name] = files[name].replace(os.fsencode(self._root), b"")
+        return Outcome(files=files | {CONFIG: job.toml()})
+
+
+class SiteCloser(SchedulerPlugin):
+    """On a scheduler that outlives the sweep: ends its runs and removes its files if its client is killed."""
+
+    def __init__(self, client: str, site: str) -> None:
+        self.name = site
+        self._client = client
+
+    def remove_client(self, scheduler: Scheduler, client: str) -> None:
+        if client == self._client:
+            scheduler.remove_plugin(self.name)
+            if self.name in scheduler.worker_plugins:
+                scheduler.loop.add_callback(scheduler.unregister_worker_plugin, None, self.name)
 
 
 def simulate(job: Job, site: str) -> Outcome:

@@ -8,14 +8,14 @@ from hypothesis import strategies as st
 
 import obusim
 from obusim.bisection import Bisection
-from obusim.intervals import binomial_upper_bound
+from obusim.intervals import binomial_upper_bound, interval_of
 from obusim.ranking import DEFAULT_OBJECTIVES, Ranking, pareto_front
 from obusim.records import PointResult, Replication
-from obusim.requirement import Condition, judge, with_loss_bounded
+from obusim.requirement import conditions_of, judge
 from obusim.simulator import find_simulator
 
 P99 = "latency_ms.rx.p99"
-UNDER_20_MS = with_loss_bounded([Condition(P99, "<", 20)])
+UNDER_20_MS = conditions_of([f"{P99}<20"])
 SPEC = """
 seeds = 3
 require = ["latency_ms.rx.p99<80", "rx.loss<0.01"]
@@ -47,6 +47,10 @@ def design(name, area, unit="kGE", p99=5, load=1, **figures):
     return point((p99,) * 3, {"name": name, "load": load}, area__total=area, area__unit=unit, **figures)
 
 
+def verdict(result, conditions=UNDER_20_MS):
+    return judge([result], conditions)[0]
+
+
 def names(ranking, flag):
     return [d.point.labels["name"] for d in ranking.designs if getattr(d, flag)]
 
@@ -67,19 +71,46 @@ def names(ranking, flag):
     ],
 )
 def test_a_design_that_misses_is_told_why(result, reason):
-    (given_reason,) = judge(result, UNDER_20_MS).reasons
+    (given_reason,) = verdict(result).reasons
     assert reason in given_reason
 
 
 def test_headroom_is_measured_from_the_nearest_bound():
-    assert judge(point((9, 10, 11)), UNDER_20_MS).headroom == pytest.approx(
-        1 - (10 + 4.303 / 3**0.5) / 20, abs=1e-4
-    )
+    assert verdict(point((9, 10, 11))).headroom == pytest.approx(1 - (10 + 4.303 / 3**0.5) / 20, abs=1e-4)
 
 
 def test_a_floor_is_judged_by_the_lower_bound():
-    floor = with_loss_bounded([Condition(P99, ">", 16)])
-    assert not judge(point((17, 18, 19)), floor).meets and judge(point((19, 20, 21)), floor).meets
+    floor = conditions_of([f"{P99}>16"])
+    assert not verdict(point((17, 18, 19)), floor).meets and verdict(point((19, 20, 21)), floor).meets
+
+
+def test_each_of_many_designs_gets_its_own_verdict():
+    broken = PointResult({}, [Replication(0, "", None, "crash")] * 3)
+    points = [broken if index % 7 == 0 else point((index % 40,) * 3) for index in range(4000)]
+    expected = [index % 7 != 0 and index % 40 < 20 for index in range(4000)]
+    assert [one.meets for one in judge(points, UNDER_20_MS)] == expected
+
+
+def test_a_channel_that_is_more_than_full_keeps_its_interval():
+    runs = [Replication(seed, "", {"channel.busy_ratio": busy}) for seed, busy in enumerate((1.4, 1.5, 1.6))]
+    interval = interval_of(PointResult({}, runs), "channel.busy_ratio")
+    assert interval.high == pytest.approx(1.5 + 0.4303 / 3**0.5, abs=1e-4)
+
+
+@pytest.mark.parametrize(
+    "require", [["latency<1000"], ["latency<1000", "loss<0.9"], ["loss<0.2"], ["latency_ms.tx.p99<1000"]]
+)
+def test_a_sizing_with_one_seed_and_a_run_give_one_answer(cluster, tmp_path, require):
+    settings = {"run.duration_s": 2, "run.crypto": "none", "traffic.neighbours": 30}
+    grid = {"engine.count": [1, 8], "queue.depth": [32, 240]}
+    spec = {"set": settings, "grid": grid, "seeds": 1, "require": require, "capacity": "none"}
+    sizing = obusim.size(spec, tmp_path / "sized", scheduler=cluster)
+    passed = []
+    for key in sizing.results["run"]:
+        command = [find_simulator(), "run", sizing.run(key).folder / "config.toml", "--out", tmp_path / "run"]
+        command += [f"--require={condition}" for condition in require]
+        passed.append(subprocess.run(command, capture_output=True, check=False).returncode == 0)
+    assert passed == list(sizing.designs["meets"]) and any(passed)
 
 
 def test_with_no_event_the_binomial_bound_has_its_closed_form():

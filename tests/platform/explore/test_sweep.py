@@ -190,7 +190,9 @@ def test_workers_get_a_firmware_with_its_includes_and_a_failed_run_is_a_row(
     # The files vanish once they are sent, as for a worker on another machine.
     register = cluster.register_plugin
     monkeypatch.setattr(
-        cluster, "register_plugin", lambda *a, **k: (register(*a, **k), shutil.rmtree(source))
+        cluster,
+        "register_plugin",
+        lambda *a, **k: (register(*a, **k), shutil.rmtree(source, ignore_errors=True)),
     )
     result = sweep(grid)
     idle, broken = result.results.to_dict("records")
@@ -252,8 +254,7 @@ def test_a_folder_that_cannot_take_a_sweep_is_refused(sweep, tmp_path):
 
 def test_a_later_format_is_refused_and_left_alone(sweep):
     out = sweep({}).folder
-    for name in ("sweep.json", ".obusim-explore-files"):
-        (out / name).write_text(json.dumps(json.loads((out / name).read_text()) | {"format": 2}))
+    (out / "sweep.json").write_text(json.dumps(json.loads((out / "sweep.json").read_text()) | {"format": 2}))
     for action in (lambda: obusim.load(out), lambda: sweep({})):
         with pytest.raises(obusim.InputError, match="its format is 2, and this release reads 1"):
             action()

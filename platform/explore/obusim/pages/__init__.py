@@ -1,27 +1,26 @@
 """report.html: one file that needs no network."""
 
-import os
 from pathlib import Path
 
 from ..errors import InputError
-from ..files import StrPath, write_whole
+from ..files import StrPath
 from ..results import Sweep, load
+from ..simulator import ask, find_simulator
 from ..single_run import Run
-from ..store import REPORT, foreign_file_error, is_generated_report
 from .run_page import run_page
 from .sweep_page import sweep_page
 
 
 def write_report(results: Run | Sweep) -> Path:
-    path = results.folder / REPORT
-    if os.path.lexists(path) and not is_generated_report(path):
-        raise foreign_file_error(path)
     try:
         page = run_page(results) if isinstance(results, Run) else sweep_page(results)
     except KeyError as error:
         raise InputError(f"{results.folder}: its results lack {error}; they have been changed") from None
-    write_whole(path, page.html().encode(errors="replace"))
-    return path
+    except (TypeError, ValueError, IndexError) as error:
+        raise InputError(f"{results.folder}: its results have been changed: {error}") from None
+    html = page.html().encode(errors="replace")
+    ask(find_simulator(), "folder", "report", "--", str(results.folder), stdin=html)
+    return results.folder / "report.html"
 
 
 def report(folder: StrPath) -> Path:

@@ -26,7 +26,9 @@ def _wire(path: str) -> str:
 
 def _block(x: float, y: float, width: float, name: str, detail: str = "", share: float | None = None) -> str:
     colour = "#fff" if share is not None and share > 0.8 else _INK
-    lines = [line for line in (detail, "" if share is None else quantity("utilisation.", share)) if line]
+    lines = [
+        line for line in (detail, "" if share is None else quantity("utilisation.engine", share)) if line
+    ]
     top = y + _HEIGHT / 2 + 4.5 - 8.5 * len(lines)
     return (
         f'<rect x="{x}" y="{y}" width="{width}" height="{_HEIGHT}" rx="6" stroke="{_FAINT}" '

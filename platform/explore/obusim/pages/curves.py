@@ -92,7 +92,7 @@ class Curves:
             lines,
             lambda point: paired_difference(point, baselines[point.labels[self._x]], figure),
         )
-        unit = "percentage points" if is_share(figure) else unit_of(figure)
+        unit = "percentage points" if is_share(figure) else unit_of(figure).symbol
         plot.y = axis(f"Difference ({unit})" if unit else "Difference", zeroline=True, zerolinecolor=GREY)
         return plot
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from plotly.offline import get_plotlyjs
 
-from ..store import REPORT_MARK
+from ..simulator import terms
 from .plots import Plot
 
 _MAX_TABLE_ROWS = 2000
@@ -56,6 +56,14 @@ class Page:
     def note(self, text: str) -> None:
         self._parts.append(f'<p class="note">{escape(text)}</p>')
 
+    def origin(self, version: str | None) -> None:
+        """Stored figures are shown as they were, so say if another simulator made them."""
+        if version not in (None, terms().version):
+            self.note(
+                f"These figures were made by obusim {version}, and this is {terms().version}. Its changelog "
+                "lists the results that have been corrected since; run again to get today's."
+            )
+
     def drawing(self, svg: str) -> None:
         self._parts.append(f'<div class="card wide">{svg}</div>')
 
@@ -100,7 +108,7 @@ class Page:
         body = "\n".join(self._parts)
         return f"""<!DOCTYPE html>
 <html lang="en"><head><meta charset="utf-8">
-{REPORT_MARK}-explore">
+<meta name="generator" content="obusim-explore">
 <meta http-equiv="Content-Security-Policy" content="{_POLICY}">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>{escape(self._title)}</title><link rel="icon" href="data:,">

@@ -32,7 +32,7 @@ def label(text: str) -> str:
 
 
 def titled(name: str, unit: str | None = None) -> str:
-    unit = unit_of(name) if unit is None else unit
+    unit = unit_of(name).symbol if unit is None else unit
     return f"{title_of(name)} ({unit})" if unit else title_of(name)
 
 

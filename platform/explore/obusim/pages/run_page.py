@@ -1,9 +1,9 @@
 """The report of one run."""
 
-import csv
 import itertools
 import math
-from collections.abc import Mapping, Sequence
+import statistics
+from collections.abc import Iterator, Mapping, Sequence
 
 from ..errors import InputError
 from ..figures import (
@@ -17,15 +17,16 @@ from ..figures import (
     quantity,
     rounded,
 )
-from ..files import cell_text
+from ..files import cell_text, csv_rows
 from ..findings import counted
-from ..requirement import DEFAULT_LOSS_LIMIT
+from ..simulator import terms
 from ..single_run import Run
 from .block_diagram import block_diagram
 from .page import Page, TableCell
 from .plots import COLOURS, Plot, Values, axis, fitting_axis
 
 _MAX_SAMPLES = 2000
+_MAX_HISTOGRAM_BYTES = 1 << 20
 _BLOCKS = {
     **{"noc_wide": "wide BusNoC", "noc_small": "small BusNoC", "dna": "DNA controller", "ipm": "IPM"},
     **{"hash": "hash unit", "cipher": "cipher unit", "engine": "ECDSA unit", "prng": "PRNG"},
@@ -41,12 +42,16 @@ _NOTES = {
 Columns = Mapping[str, Values]
 
 
-def _rows(run: Run, name: str) -> list[dict[str, str]]:
+def _rows(run: Run, name: str) -> Iterator[dict[str, str]]:
     path = run.folder / name
-    if not path.is_file():
-        return []
-    with path.open(newline="", encoding="utf-8-sig", errors="replace") as file:
-        return list(csv.DictReader(file))
+    return csv_rows(path) if path.is_file() else iter(())
+
+
+def _histogram(run: Run) -> list[dict[str, str]]:
+    path = run.folder / "latency.csv"
+    if path.is_file() and path.stat().st_size > _MAX_HISTOGRAM_BYTES:
+        raise InputError(f"{path}: larger than the limit of {_MAX_HISTOGRAM_BYTES >> 20} MB")
+    return list(_rows(run, path.name))
 
 
 def _numbers(run: Run, rows: Sequence[dict[str, str]], column: str) -> Values:
@@ -81,7 +86,7 @@ def _verdict(run: Run) -> tuple[str, str]:
     outcome += f" and verifies {'the rest' if rx['loss'] else 'them'} with a p99 latency of {shown(LATENCY)}"
     if findings["overloaded"]:
         return f"The OBU does not keep up: {outcome}; {busiest}.", "bad"
-    if (rx["loss"] or 0) >= DEFAULT_LOSS_LIMIT:
+    if (rx["loss"] or 0) >= terms().loss_limit:
         refusals = {name: n for name, n in rx["outcomes"].items() if name not in ("verified", "in_flight")}
         cause = max(refusals, key=refusals.__getitem__)
         return f"The OBU is not overloaded, but {outcome}; the commonest refusal is {cause}.", "bad"
@@ -125,7 +130,7 @@ def _bars(title: str, unit: str, values: Mapping[str, float], styles: Sequence[i
 
 def _add_latency(page: Page, run: Run) -> None:
     page.section("Latency and loss", "Latency covers only what got through, so read it with the loss.")
-    if rows := _rows(run, "latency.csv"):
+    if rows := _histogram(run):
         plot = Plot("Latency distribution", {}, axis("Messages done within it (%)", range=[0, 103]))
         for style, (direction, name) in enumerate(
             {"rx": "received and verified", "tx": "own, signed"}.items()
@@ -148,14 +153,15 @@ def _add_latency(page: Page, run: Run) -> None:
 
 def _time_series(run: Run) -> Columns:
     """At most _MAX_SAMPLES rows: where there are more, neighbours are merged and peaks are kept."""
-    rows = _rows(run, "timeseries.csv")
-    step = max(1, math.ceil(len(rows) / _MAX_SAMPLES))
-    columns: dict[str, Values] = {}
-    for name in rows[0] if rows else ():
-        values = _numbers(run, rows, name)
-        groups = ([v for v in values[at : at + step] if v is not None] for at in range(0, len(rows), step))
-        is_peak = "_max" in name or "_p99" in name
-        columns[name] = [(max(g) if is_peak else sum(g) / len(g)) if g else None for g in groups]
+    path = run.folder / "timeseries.csv"
+    step = max(1, math.ceil(sum(1 for _ in _rows(run, path.name)) / _MAX_SAMPLES))
+    columns: dict[str, list[float | None]] = {}
+    rows = _rows(run, path.name)
+    while group := list(itertools.islice(rows, step)):
+        for name in group[0]:
+            values = [value for value in _numbers(run, group, name) if value is not None]
+            merge = max if "_max" in name or "_p99" in name else statistics.fmean
+            columns.setdefault(name, []).append(merge(values) if values else None)
     return columns
 
 
@@ -268,6 +274,7 @@ def run_page(run: Run) -> Page:
         f"{config['queue.policy']} queue",
     )
     page.verdict(*_verdict(run), _notes(run))
+    page.origin(run.version)
     page.tiles(_tiles(run))
     page.section("Utilisation")
     page.drawing(block_diagram(run))

@@ -127,6 +127,7 @@ def _add_failures(page: Page, sweep: Sweep) -> None:
 def sweep_page(sweep: Sweep) -> Page:
     grid = " \N{MULTIPLICATION SIGN} ".join(f"{axis} ({len(sweep.values_of(axis))})" for axis in sweep.axes)
     page = Page(sweep.title, grid)
+    page.origin(next((sweep.run(run.key).version for run in sweep.replications if run.figures), None))
     figures = [name for name in sweep.figures if any(point.numbers(name) for point in sweep.points)]
     if isinstance(sweep, Sizing) and sweep.is_whole:
         smallest = [design for design in sweep.ranking.designs if design.is_smallest][:_MAX_NOTES]
