@@ -70,6 +70,15 @@ def test_a_run_that_would_write_over_its_capture_is_refused(obusim, spell):
     assert contents(out) == before
 
 
+def test_a_replay_that_fails_and_leaves_its_traces_keeps_its_capture(obusim):
+    out = obusim(*RECORD).out
+    (out / "summary.json").unlink()
+    obusim.write("broken.psm", "RETURN\n")
+    broken = ("--set", "controller.firmware=broken.psm", "--set", "output.trace=true")
+    obusim("run", *replay_of(obusim, plain), *broken, status=1)
+    assert {"air.pcap", "ca.oer", "trace.vcd"} <= contents(out).keys()
+
+
 def test_a_capture_that_is_named_but_not_used_is_kept(obusim):
     obusim(*RECORD)
     assert (obusim("run", *SHORT, "--set", "traffic.file=out/air.pcap").out / "air.pcap").exists()

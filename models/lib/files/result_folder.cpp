@@ -149,6 +149,7 @@ void remove_abandoned_drafts(const fs::path& folder, const InputGuard& guard) {
 
 struct ResultFolder::State {
     fs::path folder;
+    std::vector<std::string> inputs;
     InputGuard guard;
     std::string index;
     bool is_new = false;
@@ -158,8 +159,11 @@ struct ResultFolder::State {
     std::set<std::string> names;
     std::map<std::string, DraftFile> streams;
 
-    State(fs::path path, const std::vector<std::string>& inputs, FolderKind kind)
-        : folder(std::move(path)), guard(inputs), index(kind == FolderKind::Run ? kSummary : kSweepIndex) {}
+    State(fs::path path, std::vector<std::string> read, FolderKind kind)
+        : folder(std::move(path)),
+          inputs(std::move(read)),
+          guard(inputs),
+          index(kind == FolderKind::Run ? kSummary : kSweepIndex) {}
     State(const State&) = delete;
     State& operator=(const State&) = delete;
     ~State() {
@@ -287,7 +291,8 @@ std::optional<fs::path> ResultFolder::commit_failure(const std::vector<std::stri
         return std::nullopt;
     }
     std::error_code error;
-    ResultFolder target(fs::exists(state.folder / kSummary, error) ? state.folder / "failed" : state.folder);
+    ResultFolder target(fs::exists(state.folder / kSummary, error) ? state.folder / "failed" : state.folder,
+                        state.inputs);
     for (const std::string& name : kept) {
         fs::rename(state.drafts / name, target.draft_path(name), error);
         if (error) {
