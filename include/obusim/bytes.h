@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -36,6 +37,40 @@ public:
 private:
     const std::uint8_t* data_ = nullptr;
     std::size_t size_ = 0;
+};
+
+/// Bytes of its own whose length a scheme decides: a digest, a key or a signature. Short ones need no heap.
+class Blob {
+public:
+    Blob() = default;
+    /// All zero.
+    explicit Blob(std::size_t size) : size_(size), long_(size > kShortBytes ? size : 0) {}
+    explicit Blob(ByteSpan first, ByteSpan second = {}) : Blob(first.size() + second.size()) {
+        std::copy(second.begin(), second.end(), std::copy(first.begin(), first.end(), data()));
+    }
+
+    operator ByteSpan() const { return {data(), size()}; }
+
+    std::size_t size() const { return size_ > kShortBytes ? long_.size() : size_; }
+    bool empty() const { return size() == 0; }
+    std::uint8_t* data() { return size_ > kShortBytes ? long_.data() : short_.data(); }
+    const std::uint8_t* data() const { return size_ > kShortBytes ? long_.data() : short_.data(); }
+    const std::uint8_t* begin() const { return data(); }
+    const std::uint8_t* end() const { return data() + size(); }
+    std::uint8_t& operator[](std::size_t index) { return data()[index]; }
+    std::uint8_t operator[](std::size_t index) const { return data()[index]; }
+
+    friend bool operator==(const Blob& a, const Blob& b) {
+        return std::equal(a.begin(), a.end(), b.begin(), b.end());
+    }
+    friend bool operator!=(const Blob& a, const Blob& b) { return !(a == b); }
+
+private:
+    static constexpr std::size_t kShortBytes = 64;
+
+    std::size_t size_ = 0;
+    std::array<std::uint8_t, kShortBytes> short_{};
+    Bytes long_;
 };
 
 inline void append(Bytes& bytes, ByteSpan more) {

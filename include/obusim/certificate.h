@@ -5,8 +5,7 @@
 #include <vector>
 
 #include "obusim/bytes.h"
-#include "obusim/curve.h"
-#include "obusim/sha2.h"
+#include "obusim/scheme.h"
 #include "obusim/time.h"
 
 namespace obu {
@@ -15,18 +14,22 @@ namespace obu {
 using HashedId8 = std::uint64_t;
 using Psid = std::uint32_t;
 
-/// A point as it was sent. If it is compressed, `point.y` is just the compression bit.
-struct WirePoint {
-    CurveId curve = CurveId::P256;
-    Point point;
-    bool compressed = false;
+/// A public key as it was sent.
+struct WireKey {
+    /// Null if it is not supported.
+    const Scheme* scheme = nullptr;
+    Blob value;
+    bool is_packed = false;
+    /// What follows the CHOICE's tag, if the canonical form writes it otherwise.
+    ByteSpan noncanonical;
 };
 
-/// `r` is already reduced modulo the order.
 struct WireSignature {
-    CurveId curve = CurveId::P256;
-    U256 r;
-    U256 s;
+    /// Null if it is not supported.
+    const Scheme* scheme = nullptr;
+    Blob value;
+    /// As in WireKey.
+    ByteSpan noncanonical;
 };
 
 /// From `start`, up to but not including `end`.
@@ -46,28 +49,22 @@ struct Certificate {
     bool is_implicit = false;
     /// Nothing if it is self-signed.
     std::optional<HashedId8> issuer;
-    /// The hash under which the issuer signed.
-    HashAlgorithm issuer_hash = HashAlgorithm::Sha256;
     Validity validity;
     /// The encoded appPermissions; see permitted_psids().
     ByteSpan app_permissions;
     /// The verification key or, if the certificate is implicit, the reconstruction value.
-    WirePoint key;
-    std::optional<WirePoint> encryption_key;
+    WireKey key;
+    std::optional<WireKey> encryption_key;
     /// Explicit certificates only.
     WireSignature signature;
 
-    /// The encoded points that the canonical form writes otherwise. Each is empty if it is canonical.
-    struct {
-        ByteSpan encryption_key;
-        ByteSpan key;
-        ByteSpan signature_r;
-    } noncanonical;
+    /// The scheme of the issuer's key.
+    const Scheme& issuer_scheme() const { return is_implicit ? *key.scheme : *signature.scheme; }
 };
 
 enum class CertificateStatus {
     Ok,
-    /// Its own key can be used, but its issuer's hash or curve is not supported.
+    /// Its own key can be used, but its issuer's hash or scheme is not supported.
     UnsupportedIssuer,
     Unsupported,
     Malformed,
@@ -80,15 +77,12 @@ struct ParsedCertificate {
 
 /// Takes any bytes, and never throws. The standard's reconstruction value names no curve: it is given as
 /// P-256 here, and within a message as the curve of the message's signature.
-ParsedCertificate parse_certificate(ByteSpan bytes);
+ParsedCertificate parse_certificate(ByteSpan bytes, const Schemes& schemes = ecdsa_schemes());
 
-/// The hash that goes with a curve: SHA-224 with P-224, else SHA-256.
-HashAlgorithm hash_for(CurveId curve);
-
-/// The hash of the canonical form, under hash_for(key.curve).
+/// The hash of the canonical form, under the hash of its own key's scheme.
 Digest certificate_hash(const Certificate& certificate);
 Bytes canonical_to_be_signed(const Certificate& certificate);
-HashedId8 hashed_id8(const Digest& certificate_hash, HashAlgorithm algorithm);
+HashedId8 hashed_id8(const Digest& certificate_hash);
 std::vector<Psid> permitted_psids(const Certificate& certificate);
 
 }  // namespace obu

@@ -10,20 +10,20 @@ namespace obu {
 /// A CA whose key the OBU trusts.
 struct TrustAnchor {
     HashedId8 id = 0;
-    Digest hash{};
-    CurveId curve = CurveId::P256;
-    Point key;
+    Digest hash;
+    const Scheme* scheme = nullptr;
+    Blob key;
     Validity validity;
 };
 
 /// A certificate with its private key.
 struct Credential {
     Bytes certificate;
-    Digest hash{};
+    Digest hash;
     HashedId8 id = 0;
-    CurveId curve = CurveId::P256;
-    U256 private_key;
-    Point public_key;
+    const Scheme* scheme = nullptr;
+    Blob private_key;
+    Blob public_key;
 };
 
 /// What the key container holds when the OBU starts.

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 
 #include "obusim/curve.h"
+#include "obusim/scheme.h"
 
 namespace obu {
 
@@ -49,11 +51,19 @@ struct EcResult {
     }
 };
 
-/// Gives a job's result, with no notion of time. Safe on any thread.
-class EcBackend {
+const Scheme& ecdsa_on(CurveId curve);
+/// Nothing unless the scheme is ECDSA on one of these curves.
+std::optional<CurveId> curve_under(const Scheme& scheme);
+
+// For a job of such a scheme.
+EcJob in_numbers(const Job& job);
+JobResult in_bytes(const Job& job, const EcResult& result);
+
+/// Curve arithmetic with no notion of time. It leaves the jobs of other schemes to those. Safe on any thread.
+class EcBackend : public Backend {
 public:
-    virtual ~EcBackend() = default;
     virtual EcResult compute(const EcJob& job) const = 0;
+    JobResult run(const Job& job) const final;
 };
 
 /// Real arithmetic, by OpenSSL.

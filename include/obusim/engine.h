@@ -48,18 +48,33 @@ struct EngineFacts {
     bool timing_is_typed_in = false;
 };
 
-/// An elliptic-curve processor, without the kernel. Neither call depends on earlier jobs.
+/// A processor for the jobs of some schemes, without the kernel. Its time is the cycles that its own datapath
+/// counts, or that its cost model gives. No call depends on earlier jobs.
+///
+/// An engine for ECDSA on the curves of CurveId lists them in its facts, and overrides execute() and
+/// estimate(). One for any other scheme overrides takes(), run() and price().
 class Engine {
 public:
+    struct Run {
+        JobResult result;
+        JobCost cost;
+    };
+
     virtual ~Engine() = default;
 
     virtual const EngineFacts& facts() const = 0;
-    /// Computes through the engine's own schedule or microcode, and counts the cycles. The job must be
-    /// one that the engine supports.
-    virtual JobRun execute(const EcJob& job) = 0;
-    /// The cost model: a cheap, pure function of the job that matches execute() in mean and spread. It
-    /// takes every point to be on the curve, since under tag_backend() none is.
-    virtual JobCost estimate(const EcJob& job) const = 0;
+
+    virtual bool takes(const Scheme& scheme, Operation operation) const;
+    /// Computes a job that it takes through its own schedule or microcode, and counts the cycles.
+    virtual Run run(const Job& job);
+    /// The cost model: a cheap, pure function of the job that matches run() in mean and spread. It takes
+    /// every key to be valid, since under tag_backend() none is.
+    virtual JobCost price(const Job& job) const;
+
+    // run() and price(), with the operands as numbers.
+    virtual JobRun execute(const EcJob& job);
+    virtual JobCost estimate(const EcJob& job) const;
+
     /// Runs a part of the datapath for comparison with its paper: "point_add_cycles", say, as a mean over
     /// seeded operands. Nothing if the engine has no such quantity. configs/published/README.md lists the
     /// quantities that are measured through execute() instead.

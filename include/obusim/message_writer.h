@@ -22,10 +22,10 @@ Bytes encode_signed_message(ByteSpan to_be_signed, ByteSpan certificate, HashedI
 
 /// The size of a message before it is signed. `certificate_bytes` is 0 if it carries only the signer's id.
 std::size_t signed_message_bytes(std::size_t payload_bytes, const HeaderInfo& header,
-                                 std::size_t certificate_bytes, CurveId curve);
+                                 std::size_t certificate_bytes, const Scheme& scheme);
 
 Bytes encode_encrypted_message(const EncryptedData& data);
-std::size_t encrypted_message_bytes(std::size_t plaintext_bytes, CurveId curve);
+std::size_t encrypted_message_bytes(std::size_t plaintext_bytes, const Scheme& scheme);
 
 /// A secured message with no security: the payload in a bare envelope.
 Bytes encode_unsecured_message(ByteSpan payload);

@@ -26,7 +26,9 @@ struct ObuParams {
     Time64 epoch = 0;
 
     /// Where the engines' results come from; null for their own datapaths. It must outlive the OBU.
-    const EcBackend* backend = nullptr;
+    const Backend* backend = nullptr;
+    /// What the parser can tell apart. Of these, the OBU supports those that an engine takes.
+    Schemes schemes;
     /// Nothing can be checked: each job is charged, passes, and counts as assumed.
     bool assume_all = false;
     EngineGroup engines;

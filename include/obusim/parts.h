@@ -4,11 +4,13 @@
 #include "obusim/input.h"
 #include "obusim/medium.h"
 #include "obusim/station.h"
+#include "obusim/scheme.h"
 
 namespace obu {
 
 /// All that a config can choose from. In each list the first is the default.
 struct Parts {
+    SchemeRegistry schemes;
     EngineRegistry engines;
     InputRegistry inputs;
     MediumRegistry media;

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -13,8 +14,13 @@
 
 namespace obu {
 
-/// Uniform in [1, order): a private key or a nonce.
-U256 draw_scalar(RandomStream& random, CurveId curve);
+/// draw_secret() for ECDSA on this curve.
+inline Blob draw_scalar(RandomStream& random, CurveId curve) {
+    return draw_secret(random, ecdsa_on(curve));
+}
+
+/// Is told the jobs that a receiver will run, to compute them ahead.
+using Prefetch = std::function<void(const Job&)>;
 
 struct CertificateRequest {
     /// With the authority's seed and name, it fixes the keys.
@@ -34,26 +40,28 @@ struct CertificateRequest {
 /// constructor's arguments and its own, and safe on any thread.
 class CertificateAuthority {
 public:
-    /// `backend` must outlive it. Another name gives another, unrelated authority.
-    CertificateAuthority(const EcBackend& backend, CurveId curve, std::uint64_t seed,
+    /// `backend` and `scheme` must outlive it. Another name gives another, unrelated authority.
+    CertificateAuthority(const Backend& backend, const Scheme& scheme, std::uint64_t seed,
                          std::string_view name = "obusim root");
+    CertificateAuthority(const Backend& backend, CurveId curve, std::uint64_t seed,
+                         std::string_view name = "obusim root")
+        : CertificateAuthority(backend, ecdsa_on(curve), seed, name) {}
 
     /// What ca.oer holds.
     const Bytes& certificate() const { return root_.certificate; }
     const TrustAnchor& anchor() const { return anchor_; }
 
-    Credential issue(const CertificateRequest& request) const;
-    /// The size of what issue() would give, with no curve arithmetic.
+    /// `prefetch`, if set, gets the jobs that a receiver runs on first meeting the certificate. Throws
+    /// InputError if the scheme lacks what the request asks for.
+    Credential issue(const CertificateRequest& request, const Prefetch& prefetch = {}) const;
+    /// The size of what issue() would give, with no arithmetic.
     std::size_t certificate_bytes(const CertificateRequest& request) const;
-    /// The jobs that a receiver runs on first meeting this certificate, to compute them ahead.
-    std::vector<EcJob> receiver_jobs(const Credential& credential) const;
-
     /// An OBU that trusts this authority. Its pseudonyms follow `first` with rising serials, and the
     /// certificate for decryption takes the serial after theirs.
     Provisioning provision(const CertificateRequest& first, std::size_t pseudonyms, bool decrypts) const;
 
 private:
-    const EcBackend* backend_;
+    const Backend* backend_;
     std::uint64_t seed_;
     std::string name_;
     Credential root_;
@@ -65,8 +73,8 @@ struct SigningRequest {
     HeaderInfo header;
     /// Or else only its digest.
     bool attach_certificate = true;
-    /// From draw_scalar().
-    U256 nonce;
+    /// From draw_secret().
+    Blob nonce;
     /// The signature is well formed and wrong.
     bool is_forged = false;
 };
@@ -75,25 +83,26 @@ struct SignedMessage {
     /// Of the size that signed_message_bytes() foretells.
     Bytes bytes;
     /// What a receiver that holds the signer's key runs.
-    EcJob verify_job;
+    Job verify_job;
 };
 
-SignedMessage sign_message(const EcBackend& backend, const Credential& signer, const SigningRequest& request);
+SignedMessage sign_message(const Backend& backend, const Credential& signer, const SigningRequest& request);
 
 struct EncryptedMessage {
     /// Of the size that encrypted_message_bytes() foretells.
     Bytes bytes;
-    /// The multiplication by which the recipient finds the shared secret.
-    EcJob key_agreement_job;
+    /// The job by which the recipient finds the shared secret.
+    Job key_agreement_job;
 };
 
 /// Wraps a secured message for a Credential that was issued with an encryption key. `random` gives the
 /// ephemeral key, the AES key and the nonce.
-EncryptedMessage encrypt_message(const EcBackend& backend, const Credential& recipient, ByteSpan message,
+EncryptedMessage encrypt_message(const Backend& backend, const Credential& recipient, ByteSpan message,
                                  RandomStream& random);
 
 /// Root and intermediate certificates in OER, in any order. One whose issuer is among the files must bear
 /// that issuer's signature; any other is trusted as given. Throws InputError.
-std::vector<TrustAnchor> load_trust_anchors(const std::vector<std::filesystem::path>& files);
+std::vector<TrustAnchor> load_trust_anchors(const std::vector<std::filesystem::path>& files,
+                                            const Schemes& schemes = ecdsa_schemes());
 
 }  // namespace obu

@@ -7,13 +7,13 @@
 
 namespace obu {
 
-inline constexpr std::size_t kMaxMessageBytes = 2304;
+/// The most that one 802.11 frame carries.
+inline constexpr std::size_t kMaxFrameBytes = 2304;
 
 /// The network layer that carries a secured message.
 enum class Network { GeoNetworking, Wsmp };
 
 struct SignedData {
-    HashAlgorithm hash = HashAlgorithm::Sha256;
     ByteSpan to_be_signed;
     ByteSpan payload;
     Psid psid = 0;
@@ -27,13 +27,18 @@ struct SignedData {
     std::optional<Certificate> certificate;
     HashedId8 signer_digest = 0;
     WireSignature signature;
+
+    /// The signer's id, whichever way it is named.
+    HashedId8 signer() const {
+        return certificate ? hashed_id8(certificate_hash(*certificate)) : signer_digest;
+    }
 };
 
 /// AES-128-CCM data whose key is wrapped by ECIES for the holder of a certificate.
 struct EncryptedData {
     /// The first recipient that is named by its certificate.
     HashedId8 recipient = 0;
-    WirePoint ephemeral_key;
+    WireKey ephemeral_key;
     ByteSpan wrapped_key;
     ByteSpan key_tag;
     ByteSpan nonce;
@@ -54,6 +59,6 @@ struct SecuredMessage {
 inline constexpr std::uint8_t kOlderEtsiVersion = 2;
 
 /// Takes any bytes, and never throws. Bytes after the message's end, such as a link's padding, are ignored.
-SecuredMessage parse_secured_message(ByteSpan bytes);
+SecuredMessage parse_secured_message(ByteSpan bytes, const Schemes& schemes = ecdsa_schemes());
 
 }  // namespace obu

@@ -12,7 +12,6 @@
 #include <vector>
 
 #include "obusim/credentials.h"
-#include "obusim/curve.h"
 #include "obusim/ec_job.h"
 #include "obusim/source.h"
 #include "obusim/station.h"
@@ -62,7 +61,9 @@ struct TrafficParams {
     std::size_t payload_bytes = 0;
     double encrypted_fraction = 0;
 
-    CurveId curve = CurveId::P256;
+    /// Of generated traffic and own messages: one of `schemes`.
+const Scheme* scheme = &ecdsa_on(CurveId::P256);
+Schemes schemes;
     std::vector<std::filesystem::path> trust_anchors;
 
     /// The value of a key of the parts above. Throws InputError if none of them brings it.
@@ -78,10 +79,10 @@ MediumType medium_named(std::string_view name);
 /// What the traffic needs to know of the run.
 struct TrafficRun {
     /// Signs for the senders and their authority. It must outlive the source.
-    const EcBackend* backend = nullptr;
+    const Backend* backend = nullptr;
     /// If set and there are worker threads, they call it, at most kMaxFramesAhead frames early, with each job
     /// that the OBU will probably run. It must be safe on any thread.
-    std::function<void(const EcJob&)> prefetch;
+    std::function<void(const Job&)> prefetch;
     /// With the caller's own; at least 1. It changes no byte of the traffic.
     unsigned threads = 1;
     /// Zero: to the end of the file.

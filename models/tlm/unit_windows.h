@@ -4,45 +4,70 @@
 #include <array>
 #include <cstdint>
 
+#include "models/tlm/record.h"
 #include "obusim/credentials.h"
-#include "obusim/ec_job.h"
 
 // The offsets and records by which the DNA controller talks to the units of the security module.
 
 namespace obu {
 
-/// Glas et al., section 5.4.
-inline constexpr Cycles kHashBlockCycles = 68;
-
 namespace hash_window {
-/// Write, plus a HashAlgorithm: hashes the data.
-inline constexpr std::uint64_t kStart = 0;
-/// Write, plus a HashAlgorithm: hashes the last result followed by the data.
-inline constexpr std::uint64_t kChain = 2;
-/// Read: a Digest.
-inline constexpr std::uint64_t kResult = 4;
+/// Read: the last digest.
+inline constexpr std::uint64_t kResult = 0;
+/// Write: hashes the data, with the hash of the scheme of this number.
+constexpr std::uint64_t start(unsigned scheme) {
+    return 2 + 2 * scheme;
+}
+/// Write: hashes the last result followed by the data.
+constexpr std::uint64_t chain(unsigned scheme) {
+    return start(scheme) + 1;
+}
 }  // namespace hash_window
 
-/// What the security module keeps of a certificate.
+/// The fields that a trust anchor and a signer share.
+template <typename Holder, typename Visitor>
+void key_holder_fields(Holder& self, Visitor& field) {
+    field.scheme(self.scheme);
+    field.bytes("certificate hash", field.widths.digest, facts_of(self.scheme).hash.digest_bytes, self.hash);
+    field.bytes("key", field.widths.key, facts_of(self.scheme).key_bytes, self.key);
+    field.number("valid from", 64, self.validity.start);
+    field.number("valid until", 64, self.validity.end);
+}
+
+/// What the security module keeps of a certificate. The hash's last bytes are its id.
 struct SignerRecord {
     static constexpr std::uint8_t kMaxPsids = 12;
 
-    Digest hash{};
-    Point key;
+    const Scheme* scheme = nullptr;
+    Digest hash;
+    Blob key;
     Validity validity;
     std::array<Psid, kMaxPsids> psids{};
     /// Above kMaxPsids the list did not fit, and counts as permitting everything.
     std::uint8_t psid_count = 0;
-    CurveId curve = CurveId::P256;
-    /// For the scoreboard alone: the certificate passed its check.
+    /// The certificate passed its check.
     bool is_proven = false;
-    /// For the statistics alone: that check could not be made.
+    /// That check could not be made.
     bool is_assumed = false;
 
     bool lists(Psid psid) const {
         return std::count(psids.begin(), psids.begin() + std::min(psid_count, kMaxPsids), psid) > 0;
     }
     bool permits(Psid psid) const { return psid_count > kMaxPsids || lists(psid); }
+
+    template <typename Self, typename Visitor>
+    static void fields(Self& self, Visitor& field) {
+        key_holder_fields(self, field);
+        field.number("PSID count", 8, self.psid_count);
+        for (auto& psid : self.psids) {
+            field.number("PSIDs", 32, psid);
+        }
+        field.number("proven", 8, self.is_proven);
+        field.number("assumed", 8, self.is_assumed);
+        if constexpr (std::is_same_v<std::remove_const_t<Self>, SignerRecord>) {
+            field.reserve_to(168);
+        }
+    }
 };
 
 namespace cache_window {
@@ -58,14 +83,30 @@ inline constexpr std::uint64_t kAbandon = 3;
 inline constexpr std::uint64_t kAnswer = 4;
 
 struct Search {
-    HashedId8 id = 0;
-    Digest hash{};
+    const Scheme* scheme = nullptr;
+    Digest hash;
+
+    template <typename Self, typename Visitor>
+    static void fields(Self& self, Visitor& field) {
+        field.scheme(self.scheme);
+        field.bytes("certificate hash", field.widths.digest, facts_of(self.scheme).hash.digest_bytes,
+                    self.hash);
+        field.reserve_to(40);
+    }
 };
 
 struct Answer {
     enum class Kind : std::uint8_t { Miss, Hit, Claimed };
+
     Kind kind = Kind::Miss;
     SignerRecord signer;
+
+    template <typename Self, typename Visitor>
+    static void fields(Self& self, Visitor& field) {
+        field.number("hit or miss", 8, self.kind);
+        SignerRecord::fields(self.signer, field);
+        field.reserve_to(176);
+    }
 };
 }  // namespace cache_window
 
@@ -84,63 +125,105 @@ inline constexpr std::uint64_t kRecipient = 4;
 inline constexpr std::uint64_t kCertificate = 0x100;
 
 struct Issuer {
-    bool is_known = false;
+    /// It has no scheme if the CA is unknown.
     TrustAnchor anchor;
+
+    template <typename Self, typename Visitor>
+    static void fields(Self& self, Visitor& field) {
+        key_holder_fields(self.anchor, field);
+        field.reserve_to(136);
+    }
 };
 
 struct Identity {
-    Digest hash{};
-    HashedId8 id = 0;
+    /// Null if there is no such identity.
+    const Scheme* scheme = nullptr;
+    Digest hash;
     /// Names the private key to an engine.
-    std::uint32_t key_number = 0;
-    /// 0 if there is no such identity.
-    std::uint32_t certificate_bytes = 0;
+    std::uint16_t key_number = 0;
+    std::uint16_t certificate_bytes = 0;
+
+    template <typename Self, typename Visitor>
+    static void fields(Self& self, Visitor& field) {
+        field.scheme(self.scheme);
+        field.bytes("certificate hash", field.widths.digest, facts_of(self.scheme).hash.digest_bytes,
+                    self.hash);
+        field.number("key number", 16, self.key_number);
+        field.number("certificate length", 16, self.certificate_bytes);
+        field.reserve_to(48);
+    }
 };
 }  // namespace key_window
 
-/// The offset is a lane: one job's registers. Write a Request followed by its operands; read an Answer.
+/// The offset is a lane: one job's registers. Write a Request, and read an Answer. Each is as long as the
+/// job's own scheme needs.
 namespace engine_window {
-struct Request {
-    EcOp op = EcOp::Verify;
-    CurveId curve = CurveId::P256;
-    /// The job is charged, not computed, and passes.
-    bool is_assumed = false;
-    /// The scalar (d, or k of a multiplication) is this private key.
-    bool uses_key = false;
-    std::uint32_t key_number = 0;
-};
-
-/// The operands that cross the bus, in their order; null after the last.
-template <typename Job>
-auto operands(Job& job, bool uses_key) -> std::array<decltype(&job.e), 5> {
-    switch (job.op) {
-        case EcOp::Sign:
-        case EcOp::Sm2Sign:
-            return {&job.e};
-        case EcOp::Verify:
-        case EcOp::Sm2Verify:
-            return {&job.e, &job.r, &job.s, &job.p.x, &job.p.y};
-        case EcOp::MultiplyAdd:
-            return {&job.k, &job.p.x, &job.p.y, &job.q.x, &job.q.y};
-        case EcOp::Multiply:
-            return {&job.p.x, &job.p.y, uses_key ? nullptr : &job.k};
-        case EcOp::Decompress:
-            break;
-    }
-    return {&job.p.x, &job.p.y};
+constexpr bool uses_private_key(Operation operation) {
+    return operation == Operation::Sign || operation == Operation::AgreeKey;
 }
 
-/// A verification's ends before `numbers`.
-struct Answer {
-    enum class Kind : std::uint8_t { Passed, Failed, UnsupportedCurve };
-    Kind kind = Kind::Failed;
-    Cycles cycles = 0;
-    /// The point, or r and s.
-    Point numbers;
+struct Request {
+    /// Without private key and nonce, which reach an engine over wires of their own.
+    Job job;
+    /// The job is charged, not computed, and passes.
+    bool is_assumed = false;
+    std::uint16_t key_number = 0;
+
+    template <typename Self, typename Visitor>
+    static void fields(Self& self, Visitor& field) {
+        auto& job = self.job;
+        field.scheme(job.scheme);
+        field.number("operation", 8, job.operation);
+        field.number("assumed", 8, self.is_assumed);
+        field.number("key number", 16, self.key_number);
+
+        const SchemeFacts& facts = facts_of(job.scheme);
+        const Operation operation = job.operation;
+        const auto operand = [&field](std::string_view name, auto& value, bool is_needed, std::size_t size) {
+            field.bytes(name, is_needed ? size : 0, size, value);
+        };
+        const bool unpacks = operation == Operation::UnpackKey;
+        operand("digest", job.digest, !unpacks && operation != Operation::AgreeKey, facts.hash.digest_bytes);
+        operand("signature", job.signature, operation == Operation::Verify, facts.signature_bytes);
+        operand("key", job.key, operation != Operation::Sign,
+                unpacks ? facts.packed_key_bytes : facts.key_bytes);
+        operand("issuer's key", job.issuer_key, operation == Operation::ReconstructKey, facts.key_bytes);
+        field.reserve_to(operation == Operation::Sign                  ? 40
+                         : unpacks || operation == Operation::AgreeKey ? 72
+                                                                       : 168);
+    }
 };
 
-/// In place of a point that cannot be known, in a job that is only charged.
-inline constexpr Point kStandInPoint{U256::of(2), U256::of(3)};
+/// The signature, key or secret that a job yields.
+inline std::size_t output_bytes(const Job& job) {
+    const SchemeFacts& facts = facts_of(job.scheme);
+    switch (job.operation) {
+        case Operation::Verify:
+            return 0;
+        case Operation::Sign:
+            return facts.signature_bytes;
+        case Operation::AgreeKey:
+            return facts.shared_secret_bytes;
+        default:
+            return facts.key_bytes;
+    }
+}
+
+struct Answer {
+    enum class Kind : std::uint8_t { Passed, Failed, Unsupported };
+
+    /// Both sides know it from the job.
+    std::size_t output_bytes = 0;
+    Kind kind = Kind::Failed;
+    Blob output;
+
+    template <typename Self, typename Visitor>
+    static void fields(Self& self, Visitor& field) {
+        field.number("status", 8, self.kind);
+        field.bytes("output", self.output_bytes, self.output_bytes, self.output);
+        field.reserve_to(self.output_bytes == 0 ? 16 : 80);
+    }
+};
 }  // namespace engine_window
 
 namespace cipher_window {
@@ -151,8 +234,19 @@ inline constexpr std::uint64_t kLength = 1;
 inline constexpr std::uint64_t kPlaintext = 2;
 
 struct Request {
-    U256 shared_secret;
-    Digest recipient_hash{};
+    /// That of the message, which the cipher reads itself.
+    const Scheme* scheme = nullptr;
+    Blob shared_secret;
+    Digest recipient_hash;
+
+    template <typename Self, typename Visitor>
+    static void fields(Self& self, Visitor& field) {
+        const SchemeFacts& facts = facts_of(self.scheme);
+        field.bytes("shared secret", field.widths.shared_secret, facts.shared_secret_bytes,
+                    self.shared_secret);
+        field.bytes("recipient's certificate hash", field.widths.digest, facts.hash.digest_bytes,
+                    self.recipient_hash);
+    }
 };
 }  // namespace cipher_window
 

@@ -171,7 +171,7 @@ private:
         const auto* choice = choice_of(key.spec.name);
         ResolvedKey resolved{key.spec,        value_of(key),   choice ? choice->place : "",
                              unmet_need(key), key.is_required, key.follows.key};
-        if (key.is_optional_part && !resolved.unmet_need.empty()) {
+        if (key.is_listed && !key.is_listed()) {
             return;
         }
         if (choice == nullptr && key.follows.value) {
@@ -186,7 +186,7 @@ private:
         if (choice.layer != Layer::Kind::File) {
             return choice.layer == Layer::Kind::CommandLine;
         }
-        const bool follows = key.follows.value && !key.is_optional_part;
+        const bool follows = key.follows.value && !key.is_listed;
         return choice.value != (follows ? key.follows.value() : key.spec.default_value) &&
                !is_value_of_a_preset(key.spec, choice.value);
     }

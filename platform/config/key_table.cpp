@@ -13,7 +13,7 @@ Key& Key::only_with(Need need) {
 }
 
 Key& Key::listed_only_with(Need need) {
-    is_optional_part = true;
+    is_listed = need.is_met;
     return only_with(std::move(need));
 }
 

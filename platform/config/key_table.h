@@ -26,8 +26,8 @@ struct Key {
     KeySpec spec;
     std::function<void(const KeyValue&)> apply;
     std::vector<Need> needs;
-    /// While it has no effect, it is no part of the resolved config.
-    bool is_optional_part = false;
+    /// While this is false, it is no part of the resolved config. Unset for a key that always is.
+    std::function<bool()> is_listed;
     /// While it has an effect, a run cannot do without a value.
     bool is_required = false;
 

@@ -4,6 +4,7 @@ namespace obu {
 
 Parts builtin_parts() {
     Parts parts;
+    parts.schemes = builtin_schemes();
     parts.engines = builtin_engines();
     parts.inputs = builtin_inputs();
     parts.media = builtin_media();

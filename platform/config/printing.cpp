@@ -157,7 +157,7 @@ std::string key_tables_in_markdown(const Parts& parts) {
         text += fmt::format("### {}\n\n| key | default | values | meaning |\n|---|---|---|---|\n", section);
         for (const auto* key : keys) {
             auto meaning = as_sentence(key->spec.meaning);
-            if (!key->needs.empty() && !key->is_optional_part) {
+            if (!key->needs.empty() && !key->is_listed) {
                 for (const auto& need : key->needs) {
                     meaning += (&need == &key->needs.front() ? " Needs " : "; ") + need.what;
                 }

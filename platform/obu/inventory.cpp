@@ -17,13 +17,13 @@ namespace {
 
 constexpr unsigned kSlotsInTransit = 4;
 // The descriptor, two digests, a signer's record, the issuer's key and hash, and firmware's four bytes.
-constexpr std::uint64_t kSlotOverheadBytes = 32 + 2 * sizeof(Digest) + sizeof(SignerRecord) + 96 + 4;
+constexpr std::uint64_t kSlotOverheadBytes = 32 + 2 * 32 + 168 + 96 + 4;
 constexpr std::uint64_t kInstructionBits = 18;
 
 std::uint64_t key_container_bytes(const Provisioning& keys) {
-    std::uint64_t bytes = keys.trust_anchors.size() * sizeof(TrustAnchor);
+    std::uint64_t bytes = keys.trust_anchors.size() * 128;
     const auto add = [&bytes](const Credential& credential) {
-        bytes += credential.certificate.size() + sizeof credential.hash + sizeof credential.private_key;
+        bytes += credential.certificate.size() + 32 + 32;
     };
     std::for_each(keys.pseudonyms.begin(), keys.pseudonyms.end(), add);
     if (keys.decryption) {
@@ -35,7 +35,7 @@ std::uint64_t key_container_bytes(const Provisioning& keys) {
 }  // namespace
 
 unsigned shared_lanes(const ObuParams& params) {
-    const unsigned lanes = lanes_of(*params.engines.engine) * params.engines.count;
+    const unsigned lanes = lanes_of(*params.engines.engine, params.schemes) * params.engines.count;
     if (lanes >= kMaxEngines) {
         throw InputError(
             fmt::format("the engines would hold {} jobs at once, and firmware can number {}; use fewer "
@@ -43,6 +43,32 @@ unsigned shared_lanes(const ObuParams& params) {
                         lanes, kMaxEngines - 1));
     }
     return lanes;
+}
+
+std::vector<const Scheme*> supported_schemes(const ObuParams& params) {
+    std::vector<const Scheme*> supported;
+    for (const Scheme* scheme : params.schemes.all()) {
+        if (params.engines.engine->takes(*scheme, Operation::Verify)) {
+            supported.push_back(scheme);
+        }
+    }
+    return supported;
+}
+
+Records records_of(const ObuParams& params) {
+    auto in_use = supported_schemes(params);
+    const auto add = [&](const auto& holder) {
+        // Throws for a scheme that the OBU does not know.
+        params.schemes.number_of(*holder.scheme);
+        in_use.push_back(holder.scheme);
+    };
+    const Provisioning& keys = params.keys;
+    std::for_each(keys.trust_anchors.begin(), keys.trust_anchors.end(), add);
+    std::for_each(keys.pseudonyms.begin(), keys.pseudonyms.end(), add);
+    if (keys.decryption) {
+        add(*keys.decryption);
+    }
+    return {params.schemes, widths_for(in_use)};
 }
 
 SlotCounts slot_counts(const ObuParams& params) {
@@ -59,9 +85,9 @@ std::vector<MemoryBlock> memories_of(const ObuParams& params) {
         return group.count * group.engine->facts().memory_bits;
     };
     return {
-        {"slots", 8 * (slots.received + slots.own) * (kMaxMessageBytes + kSlotOverheadBytes)},
-        {"noc_interfaces", Inlet::kBufferedMessages * kMaxMessageBytes * 2 * 8},
-        {"cache", 8 * params.cache_entries * sizeof(SignerRecord)},
+        {"slots", 8 * (slots.received + slots.own) * (kMaxFrameBytes + kSlotOverheadBytes)},
+        {"noc_interfaces", Inlet::kBufferedMessages * kMaxFrameBytes * 2 * 8},
+        {"cache", 8 * params.cache_entries * 168},
         {"replay_filter",
          params.firmware.check_replay ? ReplayFilter::kEntryBits * params.replay_entries : 0},
         {"heard_table", HeardTable::kEntries * HeardTable::kEntryBits},

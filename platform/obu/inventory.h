@@ -4,12 +4,19 @@
 #include <string>
 #include <vector>
 
+#include "models/tlm/record.h"
 #include "obusim/obu_params.h"
 
 namespace obu {
 
 /// How many engines firmware sees, the signing engine aside. Throws InputError if it cannot number them.
 unsigned shared_lanes(const ObuParams& params);
+
+/// The schemes whose messages the engines can verify.
+std::vector<const Scheme*> supported_schemes(const ObuParams& params);
+
+/// As wide as those schemes need, and those of the keys that it holds.
+Records records_of(const ObuParams& params);
 
 struct SlotCounts {
     unsigned received;

@@ -56,11 +56,11 @@ Dna::Params dna_params(const ObuParams& params) {
 }
 
 Parser::Params parser_params(const ObuParams& params) {
-    Parser::Params parser{params.engines.engine->facts().curves};
+    Parser::Params parser{params.schemes, supported_schemes(params), records_of(params).widths().message};
     parser.epoch = params.epoch;
-    if (!params.keys.pseudonyms.empty()) {
-        parser.own_curve = params.keys.pseudonyms.front().curve;
-    }
+    // Without a pseudonym nothing is signed, but firmware may still have the message hashed.
+    parser.own_scheme =
+        params.keys.pseudonyms.empty() ? params.schemes.all().front() : params.keys.pseudonyms.front().scheme;
     if (params.keys.decryption) {
         parser.recipient = params.keys.decryption->id;
     }
@@ -79,25 +79,27 @@ RegisterSet::Params register_params(const ObuParams& params) {
 
 struct SecurityModule::Parts {
     explicit Parts(const ObuParams& params)
-        : slots({slot_counts(params).received, slot_counts(params).own}),
+        : records(records_of(params)),
+          slots({slot_counts(params).received, slot_counts(params).own}),
           parser(parser_params(params)),
           checker({params.freshness, params.replay_entries, params.firmware}),
           frames("frames", params.module_clock_mhz, parser, slots, events),
           requests("requests", parser, slots, events),
-          dna("dna", dna_params(params), slots, events, parser, checker),
+          dna("dna", dna_params(params), slots, events, parser, checker, records),
           data_bus("data_bus", local_bus(params), Block::Dna),
           key_bus("key_bus", local_bus(params), Block::Cache),
-          hash("hash", params.hash_clock_mhz),
-          cipher("cipher", {params.module_clock_mhz, params.cipher_cores}),
-          cache("cache", {params.cache_entries, params.cache_policy, params.seed}),
-          keys("keys", params.keys),
+          hash("hash", params.hash_clock_mhz, params.schemes),
+          cipher("cipher", {params.module_clock_mhz, params.cipher_cores}, records),
+          cache("cache", {params.cache_entries, params.cache_policy, params.seed}, records),
+          keys("keys", params.keys, records),
           prng("prng", {params.module_clock_mhz, params.nonces, params.seed}),
           registers("registers", register_params(params), slots, events, checker, dna),
           controller("controller", params.controller),
           watch(controller, registers, events, slots, dna.engines()),
           links(params.monitor_links) {
         for (const auto& unit : engine_units(params)) {
-            engines.push_back(std::make_unique<SignatureUnit>(sc_core::sc_gen_unique_name("engine"), unit));
+            engines.push_back(
+                std::make_unique<SignatureUnit>(sc_core::sc_gen_unique_name("engine"), unit, records));
         }
         bind_units();
         bind_controller();
@@ -142,6 +144,7 @@ struct SecurityModule::Parts {
         registers.console.forward_to(probes.console);
     }
 
+    Records records;
     SlotBank slots;
     Parser parser;
     Checker checker;

@@ -42,7 +42,7 @@ Setup::Setup(const Settings& settings) : obu(settings.obu), results(settings.res
     TrafficRun run;
     run.backend = crypto == CryptoMode::None ? &tag_backend() : &openssl_backend();
     if (crypto == CryptoMode::Openssl) {
-        known_keys = std::make_unique<KnownKeyBackend>(*run.backend, kKnownKeys);
+        known_keys = std::make_unique<KnownKeyBackend>(openssl_backend(), kKnownKeys);
         run.backend = known_keys.get();
     }
     run.threads = threads_of(settings.run);
@@ -53,8 +53,8 @@ Setup::Setup(const Settings& settings) : obu(settings.obu), results(settings.res
     obu.backend = crypto == CryptoMode::Datapath ? nullptr : run.backend;
     obu.assume_all = settings.assumes_all();
     if (crypto == CryptoMode::Openssl && run.threads > 1) {
-        auto ahead = std::make_unique<MemoBackend>(*run.backend, kMemoJobs);
-        run.prefetch = [backend = ahead.get()](const EcJob& job) { backend->prefetch(job); };
+        auto ahead = std::make_unique<MemoBackend>(*known_keys, kMemoJobs);
+        run.prefetch = [backend = ahead.get()](const Job& job) { backend->prefetch(job); };
         obu.backend = ahead.get();
         memo = std::move(ahead);
     }

@@ -60,7 +60,7 @@ Traffic traffic_from(std::unique_ptr<Source> frames, const TrafficParams& params
 
 Traffic make_traffic(const TrafficParams& params, const TrafficRun& run) {
     check(params, run);
-    const std::vector<TrustAnchor> users_anchors = load_trust_anchors(params.trust_anchors);
+    const std::vector<TrustAnchor> users_anchors = load_trust_anchors(params.trust_anchors, params.schemes);
     Traffic traffic = params.input.create(params, run);
     auto& anchors = traffic.keys.trust_anchors;
     for (const TrustAnchor& anchor : users_anchors) {

@@ -72,7 +72,7 @@ bool check_capture(std::string_view text) {
 bool check_trust_anchor(std::string_view text) {
     const MemoryFile file(text);
     const auto anchors = unless_refused(file.path(), [&] { return load_trust_anchors({file.path()}); });
-    FUZZ_CHECK(!anchors || is_on_curve(curve_of(anchors->at(0).curve), anchors->at(0).key));
+    FUZZ_CHECK(!anchors || anchors->at(0).key.size() == anchors->at(0).scheme->facts().key_bytes);
     return anchors.has_value();
 }
 

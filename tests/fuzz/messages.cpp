@@ -5,9 +5,11 @@
 #include "fuzz.h"
 #include "models/fabric/slots/checker.h"
 #include "models/fabric/slots/parser.h"
+#include "models/lib/wire/base_types.h"
 #include "models/lib/wire/certificate_writer.h"
 #include "models/lib/wire/encryption.h"
 #include "models/lib/wire/geonetworking.h"
+#include "obusim/ec_job.h"
 #include "obusim/message_writer.h"
 
 namespace obu::fuzz {
@@ -17,10 +19,15 @@ using Kind = SecuredMessage::Kind;
 
 constexpr Time64 kNow = 600'000'000'000'000;
 constexpr GeoPosition kHere{490'000'000, 84'000'000};
-constexpr Digest kRecipientHash{1, 2, 3};
+const Digest kRecipientHash(Bytes(32, 1));
+const Blob kSecret(Bytes(32, 2));
 
-bool is_same_key(const WirePoint& a, const WirePoint& b) {
-    return a.curve == b.curve && a.point.x == b.point.x && a.point.y.bit(0) == b.point.y.bit(0);
+WireSignature signature_in(const Scheme& scheme) {
+    return {&scheme, Blob(Bytes(scheme.facts().signature_bytes, 5))};
+}
+
+bool is_same_key(const WireKey& a, const WireKey& b) {
+    return a.scheme == b.scheme && dot2::canonical_form(a) == dot2::canonical_form(b);
 }
 
 void check_rewritten(const Certificate& certificate) {
@@ -29,13 +36,13 @@ void check_rewritten(const Certificate& certificate) {
     content.validity = certificate.validity;
     content.psids = permitted_psids(certificate);
     content.is_implicit = certificate.is_implicit;
-    content.curve = certificate.key.curve;
-    content.key = certificate.key.point;
-    const Bytes bytes = encode_certificate(content, certificate.signature);
+    content.scheme = certificate.key.scheme;
+    content.key = certificate.key.value;
+    const Bytes bytes = encode_certificate(content, signature_in(*content.scheme));
     const auto [status, again] = parse_certificate(bytes);
     FUZZ_CHECK(status == CertificateStatus::Ok && again.encoded.size() == bytes.size());
     FUZZ_CHECK(again.issuer == content.issuer && permitted_psids(again) == content.psids);
-    FUZZ_CHECK(again.key.point.x == content.key.x && again.key.point.y.bit(0) == content.key.y.bit(0));
+    FUZZ_CHECK(is_same_key(again.key, certificate.key));
     FUZZ_CHECK(again.validity.start == content.validity.start && again.validity.end >= content.validity.end);
     FUZZ_CHECK(is_same(canonical_to_be_signed(again), again.to_be_signed));
 }
@@ -44,9 +51,10 @@ void check_usable(const Certificate& certificate, ByteSpan input) {
     FUZZ_CHECK(is_inside(certificate.encoded, input));
     FUZZ_CHECK(is_inside(certificate.to_be_signed, certificate.encoded));
     FUZZ_CHECK(is_inside(certificate.app_permissions, certificate.to_be_signed));
-    FUZZ_CHECK(is_inside(certificate.noncanonical.key, certificate.to_be_signed));
-    FUZZ_CHECK(is_inside(certificate.noncanonical.encryption_key, certificate.to_be_signed));
-    FUZZ_CHECK(is_inside(certificate.noncanonical.signature_r, certificate.encoded));
+    FUZZ_CHECK(is_inside(certificate.key.noncanonical, certificate.to_be_signed));
+    FUZZ_CHECK(
+        is_inside(certificate.encryption_key.value_or(WireKey{}).noncanonical, certificate.to_be_signed));
+    FUZZ_CHECK(is_inside(certificate.signature.noncanonical, certificate.encoded));
     FUZZ_CHECK(certificate.validity.start <= certificate.validity.end);
 
     // With the canonical form in its place, it is the same certificate.
@@ -80,7 +88,7 @@ void check_signed(const SignedData& data, ByteSpan input) {
     FUZZ_CHECK(!data.to_be_signed.empty() && is_inside(data.to_be_signed, input));
     FUZZ_CHECK(is_inside(data.payload, data.to_be_signed));
     FUZZ_CHECK(!data.position || is_known(*data.position));
-    FUZZ_CHECK(data.signature.r < curve_of(data.signature.curve).order);
+    FUZZ_CHECK(data.signature.value.size() == data.signature.scheme->facts().signature_bytes);
     if (data.certificate) {
         check_usable(*data.certificate, input);
     }
@@ -91,12 +99,12 @@ void check_signed(const SignedData& data, ByteSpan input) {
         encode_signed_message(data.to_be_signed, certificate, data.signer_digest, data.signature);
     const SecuredMessage message = parse_secured_message(bytes);
     const SignedData& again = message.signed_data;
-    FUZZ_CHECK(message.kind == Kind::Signed && again.hash == data.hash);
+    FUZZ_CHECK(message.kind == Kind::Signed);
     FUZZ_CHECK(is_same(again.to_be_signed, data.to_be_signed) && is_same(again.payload, data.payload));
     FUZZ_CHECK(again.psid == data.psid && again.is_multi_hop == data.is_multi_hop);
     FUZZ_CHECK(again.generation_time == data.generation_time && again.expiry_time == data.expiry_time);
-    FUZZ_CHECK(again.signer_digest == data.signer_digest && again.signature.curve == data.signature.curve);
-    FUZZ_CHECK(again.signature.r == data.signature.r && again.signature.s == data.signature.s);
+    FUZZ_CHECK(again.signer_digest == data.signer_digest && again.signature.scheme == data.signature.scheme);
+    FUZZ_CHECK(again.signature.value == data.signature.value);
 }
 
 void check_encrypted(const EncryptedData& data, ByteSpan input) {
@@ -109,18 +117,23 @@ void check_encrypted(const EncryptedData& data, ByteSpan input) {
     FUZZ_CHECK(message.kind == Kind::Encrypted && again.recipient == data.recipient);
     FUZZ_CHECK(is_same_key(again.ephemeral_key, data.ephemeral_key));
     FUZZ_CHECK(is_same(again.ciphertext, data.ciphertext) && is_same(again.wrapped_key, data.wrapped_key));
-    if (const auto plaintext = decrypt({U256::of(1), U256::of(2)}, kRecipientHash, data)) {
+    if (const auto plaintext = decrypt(kSecret, kRecipientHash, data)) {
         FUZZ_CHECK(plaintext->size() + kCcmTagBytes == data.ciphertext.size());
     }
 }
 
 void check_slot(ByteSpan input, Kind kind) {
-    Parser parser({{CurveId::P256, CurveId::P224}, CurveId::P256, HashedId8{0}, kNow});
+    Parser parser({{},
+                   {&ecdsa_on(CurveId::P256), &ecdsa_on(CurveId::P224)},
+                   kMaxFrameBytes,
+                   nullptr,
+                   HashedId8{0},
+                   kNow});
     parser.set_position(kHere);
     Slot slot;
     const Descriptor& descriptor = slot.descriptor;
     FUZZ_CHECK(parser.describe(input, slot.descriptor) >= input.size() / 4);
-    if (kind == Kind::Malformed || input.size() > kMaxMessageBytes) {
+    if (kind == Kind::Malformed || input.size() > kMaxFrameBytes) {
         FUZZ_CHECK(descriptor.kind == SlotKind::Malformed && descriptor.flags == 0);
         return;
     }
@@ -155,25 +168,25 @@ bool check_message(std::string_view text) {
     return true;
 }
 
-WireSignature signature_on(CurveId curve) {
-    return {curve, U256::of(5), U256::of(7)};
+Blob key_in(const Scheme& scheme) {
+    return Blob(Bytes(scheme.facts().key_bytes, 3));
 }
 
 /// Explicit, implicit and self-signed.
-std::vector<Bytes> certificates_on(CurveId curve) {
+std::vector<Bytes> certificates_in(const Scheme& scheme) {
     CertificateContent content;
     content.issuer = 0x0102030405060708;
     content.validity = {kNow, kNow + 3'600'000'000};
     content.psids = {32, 36, 37, 0x204099};
-    content.curve = curve;
-    content.key = curve_of(curve).generator;
+    content.scheme = &scheme;
+    content.key = key_in(scheme);
     auto implicit = content;
-    implicit.is_implicit = true;
+    implicit.is_implicit = scheme.facts().has_implicit_certificates;
     auto authority = content;
     authority.issuer.reset();
     authority.authority_name = "CA";
     authority.encryption_key = content.key;
-    const auto signature = signature_on(curve);
+    const auto signature = signature_in(scheme);
     return {encode_certificate(content, signature), encode_certificate(implicit, signature),
             encode_certificate(authority, signature)};
 }
@@ -204,17 +217,18 @@ Suite suite() {
     const Bytes beacon = encode_to_be_signed(geonetworking_payload(station, Hops::Single, 0), {36, kNow, {}});
     const Bytes event =
         encode_to_be_signed(geonetworking_payload(station, Hops::Multi, 0), {37, kNow, kHere});
-    for (const CurveId curve :
-         {CurveId::P256, CurveId::P224, CurveId::BrainpoolP256r1, CurveId::C2tnb191v1}) {
-        const auto signature = signature_on(curve);
-        for (const Bytes& certificate : certificates_on(curve)) {
+    for (const Scheme* scheme : ecdsa_schemes().all()) {
+        const auto signature = signature_in(*scheme);
+        for (const Bytes& certificate : certificates_in(*scheme)) {
             certificates.push_back(as_text(certificate));
             messages.push_back(as_text(encode_signed_message(event, certificate, 0, signature)));
         }
         const Bytes by_digest = encode_signed_message(beacon, {}, 9, signature);
-        const EncryptionSecrets secrets{{curve, curve_of(curve).generator}, {U256::of(1), U256::of(2)}};
+        const EncryptionSecrets secrets{{scheme, key_in(*scheme)}, kSecret};
         messages.push_back(as_text(by_digest));
-        messages.push_back(as_text(encrypt(secrets, kRecipientHash, by_digest)));
+        if (scheme->facts().shared_secret_bytes > 0) {
+            messages.push_back(as_text(encrypt(secrets, kRecipientHash, by_digest)));
+        }
         messages.push_back(as_text(
             encode_signed_message(ornate_to_be_signed(by_digest), as_bytes(certificates[0]), 0, signature)));
     }

@@ -1,6 +1,7 @@
 """The whole summary.json of varied runs, so that no change moves a figure unnoticed.
 
-After a change that is meant to, run these tests with OBUSIM_REPIN=1, and say in the commit why each figure moved.
+After a change that is meant to, run these tests with OBUSIM_REPIN=1, and say in the commit why each
+figure moved.
 """
 
 import os
@@ -24,10 +25,8 @@ SCRIPT = """time_ms,sender,kind,fault,expect
 130,own,event,,
 """
 
-ATTACKS = " ".join(
-    f"traffic.{fault}_fraction=0.04"
-    for fault in ["forged", "forged_certificate", "expired", "unknown_issuer", "stale", "malformed", "unsecured", "replay"]
-)
+FAULTS = "forged forged_certificate expired unknown_issuer stale malformed unsecured replay"
+ATTACKS = " ".join(f"traffic.{fault}_fraction=0.04" for fault in FAULTS.split())
 
 # Presets and KEY=VALUE. A run lasts two seconds unless it says otherwise.
 RUNS = {
@@ -47,7 +46,8 @@ RUNS = {
     "signing_engine": "vliegen engine.count=4 signing_engine.type=huang queue.lookahead=2",
     "binary_curve": "wolkerstorfer run.warmup_s=0.5",
     "parametric": "parametric dna.width_bits=8 hash.clock_mhz=10 prng.kind=lfsr",
-    "pipelined": "engine.type=custom engine.custom.pipeline_interval=20000 traffic.neighbours=100 run.crypto=none",
+    "pipelined": "engine.type=custom engine.custom.pipeline_interval=20000 "
+    "traffic.neighbours=100 run.crypto=none",
     "poisson_software": "core2_duo traffic.source=poisson traffic.rate_hz=300 run.crypto=none run.seed=7",
     "slow_controller": "huang controller.clock_mhz=1 traffic.neighbours=120 run.crypto=none",
     "script": "script traffic.file=script.csv run.duration_s=0",

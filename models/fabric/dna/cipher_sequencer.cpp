@@ -16,14 +16,15 @@ void CipherSequencer::decrypt(Slot& slot) {
 
 void CipherSequencer::start() {
     const auto& slot = *slots_.front();
-    const cipher_window::Request request{*slot.results.shared_secret, slot.results.identity.hash};
-    dna_.data.write(header(cipher_window::kDecrypt), bytes_of(request), slot.bytes);
+    const cipher_window::Request request{slot.descriptor.scheme, *slot.results.shared_secret,
+                                         slot.results.identity.hash};
+    dna_.data.write(header(cipher_window::kDecrypt), dna_.pack(request), slot.bytes);
 }
 
 void CipherSequencer::done_at(unsigned /*unit*/, SimTime time) {
     dna_.agenda.add(time, [this] {
         dna_.data.read(header(cipher_window::kLength), sizeof(std::uint32_t),
-                       [this](ByteSpan data) { read_plaintext(record_from<std::uint32_t>(data)); });
+                       [this](ByteSpan data) { read_plaintext(number_from<std::uint32_t>(data)); });
     });
 }
 

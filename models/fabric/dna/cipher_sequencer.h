@@ -20,7 +20,7 @@ public:
 
 private:
     Port::Header header(std::uint64_t offset) const {
-        return {data_bus::kCipher + offset, slots_.front()->id()};
+        return dna_.header(data_bus::kCipher + offset, *slots_.front());
     }
     void start();
     void read_plaintext(std::uint32_t length);

@@ -34,7 +34,18 @@ struct DnaContext {
     Port& data;
     /// To the cache and the key container, so that a search runs beside the hashing.
     Port& keys;
+    const Records& records;
     SimTime last_command{};
+    mutable Bytes packed;
+
+    /// Valid until the next one.
+    template <typename Record>
+    ByteSpan pack(const Record& record) const {
+        return records.pack(record, packed);
+    }
+    Port::Header header(std::uint64_t address, const Slot& slot) const {
+        return {address, slots.label(slot)};
+    }
 
     SimTime time() const { return std::max(last_command, now()); }
 

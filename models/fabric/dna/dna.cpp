@@ -12,13 +12,13 @@ constexpr std::size_t kUncut = SIZE_MAX;
 }  // namespace
 
 Dna::Dna(const sc_core::sc_module_name& name, const Params& params, SlotBank& slots, EventFifo& events,
-         const Parser& parser, Checker& checker)
+         const Parser& parser, Checker& checker, const Records& records)
     : sc_module(name),
       data("data", {params.timing, kUncut, true, true}),
       keys("keys", {params.timing, kUncut, true}),
       wide_out("wide_out", {params.timing, params.wide_packet_bytes}),
       small_out("small_out", {params.timing, params.small_packet_bytes}),
-      context_{slots, events, agenda_, data, keys},
+      context_{slots, events, agenda_, data, keys, records},
       checker_(checker),
       hashes_(context_),
       lookups_(context_, [this] { hashes_.resume(); }),
@@ -64,10 +64,11 @@ void Dna::verdict(VerdictCode code, Slot& slot, SimTime time) {
     const auto outcome = Outlet::outcome_of(code, slot);
     lookups_.forget(slot);
     if (outcome == Outcome::Verified) {
-        slot.books.assumed |= checker_.lacks_evidence(slot);
+        context_.slots.books(slot).assumed |= checker_.lacks_evidence(slot);
         checker_.remember(slot, time);
     } else if (outcome == Outcome::Replayed) {
-        slot.books.predates_replay_filter = checker_.replay_answer(slot) == ReplayFilter::Answer::Forgotten;
+        context_.slots.books(slot).predates_replay_filter =
+            checker_.replay_answer(slot) == ReplayFilter::Answer::Forgotten;
     }
     outlet_.carry_out(code, outcome, slot);
 }

@@ -34,13 +34,14 @@ public:
     sc_core::sc_export<DoneWire> engine_done{"engine_done"};
 
     Dna(const sc_core::sc_module_name& name, const Params& params, SlotBank& slots, EventFifo& events,
-        const Parser& parser, Checker& checker);
+        const Parser& parser, Checker& checker, const Records& records);
 
     void command(Command command, Slot& slot, SimTime time);
     void next_pseudonym(SimTime time);
     void start_engine(unsigned engine, EngineCommand command, Slot& slot, SimTime time);
     void verdict(VerdictCode code, Slot& slot, SimTime time);
     void notify(const SlotBank::Drop& drop) { outlet_.notify(drop); }
+    const Schemes& schemes() const { return context_.records.schemes(); }
     const EngineSequencer& engines() const { return engines_; }
     bool is_idle() const {
         return agenda_.is_empty() && data.is_idle() && keys.is_idle() && small_out.backlog() == 0;

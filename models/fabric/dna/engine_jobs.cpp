@@ -7,22 +7,13 @@
 namespace obu {
 namespace {
 
-U256 number_of(const Digest& digest, HashAlgorithm algorithm, CurveId curve) {
-    return digest_to_number(curve_of(curve), {digest.data(), digest_bytes(algorithm)});
-}
-
-EcJob verification(const WireSignature& signature, const Digest& digest, HashAlgorithm algorithm,
-                   const Point& key) {
-    return verify_job(number_of(digest, algorithm, signature.curve), signature, key);
-}
-
 EngineOrder verify(const Slot& slot) {
     const auto& results = slot.results;
     const auto& data = slot.descriptor.signed_data();
     require(!slot.is_own && results.digest, slot, "the digest of a received message; COMMAND_HASH gives it");
     require(results.has_key, slot, "the signer's key; unpack or reconstruct it first");
-    EngineOrder order{verification(data.signature, *results.digest, data.hash, results.signer->key)};
-    order.is_mismatched = results.signer->curve != data.signature.curve;
+    EngineOrder order{verify_job(*results.digest, data.signature, results.signer->key)};
+    order.is_mismatched = results.signer->scheme != data.signature.scheme;
     return order;
 }
 
@@ -34,21 +25,19 @@ EngineOrder under_issuer(const Slot& slot, bool is_implicit) {
             is_implicit ? "an implicit certificate" : "an explicit certificate");
     const auto& certificate = slot.descriptor.certificate();
     EngineOrder order{{}, Stage::CertificateCheck, !results.issuer};
-    order.is_mismatched =
-        results.issuer &&
-        results.issuer->curve != (is_implicit ? certificate.key.curve : certificate.signature.curve);
+    order.is_mismatched = results.issuer && results.issuer->scheme != &certificate.issuer_scheme();
     return order;
 }
 
-Point issuer_key(const Slot& slot) {
-    return slot.results.issuer ? slot.results.issuer->key : engine_window::kStandInPoint;
+Blob issuer_key(const Slot& slot) {
+    return slot.results.issuer ? slot.results.issuer->key
+                               : slot.descriptor.certificate().issuer_scheme().stand_in_key();
 }
 
 EngineOrder check_certificate(const Slot& slot) {
     auto order = under_issuer(slot, false);
     const auto& certificate = slot.descriptor.certificate();
-    order.job = verification(certificate.signature, *slot.results.certificate_digest, certificate.issuer_hash,
-                             issuer_key(slot));
+    order.job = verify_job(*slot.results.certificate_digest, certificate.signature, issuer_key(slot));
     return order;
 }
 
@@ -56,38 +45,31 @@ EngineOrder reconstruct_key(const Slot& slot) {
     auto order = under_issuer(slot, true);
     require(slot.results.unpacked.has_value(), slot, "ENGINE_UNPACK_KEY first");
     const auto& certificate = slot.descriptor.certificate();
-    const auto curve = certificate.key.curve;
-    const U256 e = number_of(*slot.results.certificate_digest, certificate.issuer_hash, curve);
-    order.job = reconstruction_job(curve, e, *slot.results.unpacked, issuer_key(slot));
+    order.job = reconstruction_job(*certificate.key.scheme, *slot.results.certificate_digest,
+                                   *slot.results.unpacked, issuer_key(slot));
     return order;
 }
 
-EngineOrder unpack(const Slot& slot, const WirePoint& point, Stage stage) {
-    require(point.compressed, slot, "a compressed point");
-    return {decompress_job(point), stage};
+EngineOrder unpack(const Slot& slot, const WireKey& key, Stage stage) {
+    require(key.is_packed, slot, "a compressed point");
+    return {unpack_job(key), stage};
 }
 
 EngineOrder sign(const Slot& slot) {
     require(slot.is_own && slot.results.digest, slot, "the digest of an own message; COMMAND_HASH gives it");
-    const auto curve = slot.descriptor.curve;
-    EngineOrder order{
-        {EcOp::Sign, curve, number_of(*slot.results.digest, slot.descriptor.signed_data().hash, curve)}};
-    order.uses_key = true;
-    return order;
+    return {{slot.descriptor.scheme, Operation::Sign, *slot.results.digest}};
 }
 
-const WirePoint& ephemeral_key(const Slot& slot) {
+const WireKey& ephemeral_key(const Slot& slot) {
     require(slot.descriptor.kind == SlotKind::Encrypted, slot, "an encrypted message");
     return slot.descriptor.message.encrypted_data.ephemeral_key;
 }
 
 EngineOrder agree_key(const Slot& slot) {
     const auto& ephemeral = ephemeral_key(slot);
-    require(!ephemeral.compressed || slot.results.unpacked, slot, "ENGINE_UNPACK_EPHEMERAL first");
-    EngineOrder order{multiply_job(ephemeral.curve, {}, slot.results.unpacked.value_or(ephemeral.point)),
-                      Stage::Decryption};
-    order.uses_key = true;
-    return order;
+    require(!ephemeral.is_packed || slot.results.unpacked, slot, "ENGINE_UNPACK_EPHEMERAL first");
+    return {agreement_job(*ephemeral.scheme, {}, slot.results.unpacked.value_or(ephemeral.value)),
+            Stage::Decryption};
 }
 
 }  // namespace
@@ -114,14 +96,13 @@ EngineOrder order_for(EngineCommand command, const Slot& slot) {
     throw FirmwareFault("is no command");
 }
 
-void keep_result(EngineCommand command, const Point& numbers, Slot& slot) {
+void keep_result(EngineCommand command, const Blob& output, Slot& slot) {
     auto& results = slot.results;
     const bool is_implicit = slot.descriptor.has(slot_flag::kImplicit);
     switch (command) {
         case EngineCommand::Verify:
             // An implicit certificate has no signature: a message that verifies under it is the proof.
-            results.signer->is_proven |= is_implicit && slot.books.cache == CacheUse::Miss;
-            slot.books.authenticated = results.signer->is_proven;
+            results.signer->is_proven |= is_implicit && results.lookup != UnitStatus::Ok;
             break;
         case EngineCommand::CheckCertificate:
             results.signer->is_proven = true;
@@ -129,16 +110,16 @@ void keep_result(EngineCommand command, const Point& numbers, Slot& slot) {
         case EngineCommand::UnpackKey:
         case EngineCommand::ReconstructKey:
             results.has_key = !is_implicit || command == EngineCommand::ReconstructKey;
-            (results.has_key ? results.signer->key : results.unpacked.emplace()) = numbers;
+            (results.has_key ? results.signer->key : results.unpacked.emplace()) = output;
             break;
         case EngineCommand::Sign:
-            results.own_signature = {slot.descriptor.curve, numbers.x, numbers.y};
+            results.own_signature = {slot.descriptor.scheme, output};
             break;
         case EngineCommand::UnpackEphemeral:
-            results.unpacked = numbers;
+            results.unpacked = output;
             break;
         case EngineCommand::AgreeKey:
-            results.shared_secret = numbers.x;
+            results.shared_secret = output;
             break;
     }
 }

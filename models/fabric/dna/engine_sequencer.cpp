@@ -1,6 +1,5 @@
 #include "models/fabric/dna/engine_sequencer.h"
 
-#include <cstddef>
 #include <utility>
 
 #include "models/fabric/slots/firmware_fault.h"
@@ -9,6 +8,14 @@
 namespace obu {
 
 using engine_window::Answer;
+
+namespace {
+
+Answer answer_to(const EngineOrder& order) {
+    return {engine_window::output_bytes(order.job)};
+}
+
+}  // namespace
 
 EngineSequencer::EngineSequencer(const DnaContext& dna, const std::vector<std::uint64_t>& addresses,
                                  bool assume_all)
@@ -26,12 +33,12 @@ void EngineSequencer::start(unsigned engine, EngineCommand command, Slot& slot) 
     }
     require_idle(slot);
     lane.order = order_for(command, slot);
-    lane.order.is_assumed |= assume_all_ && !lane.order.uses_key;
+    lane.order.is_assumed |= assume_all_ && !engine_window::uses_private_key(lane.order.job.operation);
     lane.command = command;
     lane.slot = &slot;
     dna_.slots.begin_work(slot, busy::kEngine, lane.order.stage, dna_.time());
     if (lane.order.is_mismatched) {
-        finish(lane, {Answer::Kind::Failed});
+        finish(lane, {});
     } else if (lane.command == EngineCommand::AgreeKey) {
         fetch_recipient(lane);
     } else {
@@ -40,26 +47,21 @@ void EngineSequencer::start(unsigned engine, EngineCommand command, Slot& slot) 
 }
 
 void EngineSequencer::fetch_recipient(Lane& lane) {
-    dna_.keys.read({key_bus::kKeyContainer + key_window::kRecipient, lane.slot->id()},
-                   sizeof(key_window::Identity), [this, &lane](ByteSpan data) {
-                       lane.slot->results.identity = record_from<key_window::Identity>(data);
+    dna_.keys.read(dna_.header(key_bus::kKeyContainer + key_window::kRecipient, *lane.slot),
+                   dna_.records.bytes<key_window::Identity>(), [this, &lane](ByteSpan data) {
+                       lane.slot->results.identity = dna_.records.unpack<key_window::Identity>(data);
                        send(lane);
                    });
 }
 
 void EngineSequencer::send(Lane& lane) {
-    const auto& order = lane.order;
-    const engine_window::Request request{order.job.op, order.job.curve, order.is_assumed, order.uses_key,
+    const engine_window::Request request{lane.order.job, lane.order.is_assumed,
                                          lane.slot->results.identity.key_number};
-    std::array<U256, 5> numbers;
-    std::size_t count = 0;
-    for (const U256* operand : engine_window::operands(order.job, order.uses_key)) {
-        if (operand != nullptr) {
-            numbers[count++] = *operand;
-        }
-    }
-    dna_.data.write({lane.address, lane.slot->id()}, bytes_of(request),
-                    bytes_of(numbers).subspan(0, count * sizeof(U256)));
+    dna_.data.write(dna_.header(lane.address, *lane.slot), dna_.pack(request));
+}
+
+void EngineSequencer::note_cycles(unsigned unit, Cycles cycles) {
+    dna_.slots.books(*lanes_[unit].slot).engine_cycles += cycles;
 }
 
 void EngineSequencer::done_at(unsigned unit, SimTime time) {
@@ -67,22 +69,25 @@ void EngineSequencer::done_at(unsigned unit, SimTime time) {
 }
 
 void EngineSequencer::collect(Lane& lane) {
-    const auto size = lane.order.job.op == EcOp::Verify ? offsetof(Answer, numbers) : sizeof(Answer);
-    dna_.data.read({lane.address, lane.slot->id()}, size,
-                   [this, &lane](ByteSpan data) { finish(lane, record_from<Answer>(data)); });
+    dna_.data.read(
+        dna_.header(lane.address, *lane.slot), dna_.records.bytes(answer_to(lane.order)),
+        [this, &lane](ByteSpan data) { finish(lane, dna_.records.unpack(data, answer_to(lane.order))); });
 }
 
 void EngineSequencer::finish(Lane& lane, const Answer& answer) {
     auto& slot = *std::exchange(lane.slot, nullptr);
-    slot.books.engine_cycles += answer.cycles;
     if (answer.kind == Answer::Kind::Passed) {
+        keep_result(lane.command, answer.output, slot);
+        Verdict& books = dna_.slots.books(slot);
+        books.assumed |= lane.order.is_assumed;
         if (auto& signer = slot.results.signer) {
             // The mark goes into the cache with the certificate.
             signer->is_assumed |= lane.order.is_assumed;
-            slot.books.assumed |= signer->is_assumed;
+            books.assumed |= signer->is_assumed;
         }
-        slot.books.assumed |= lane.order.is_assumed;
-        keep_result(lane.command, answer.numbers, slot);
+        if (lane.command == EngineCommand::Verify) {
+            books.authenticated = slot.results.signer->is_proven;
+        }
         lane.status = UnitStatus::Ok;
     } else {
         lane.status = answer.kind == Answer::Kind::Failed ? UnitStatus::Failed : UnitStatus::Unsupported;

@@ -20,6 +20,7 @@ public:
     UnitStatus last_status(unsigned engine) const { return lanes_[engine].status; }
 
     void done_at(unsigned unit, SimTime time) override;
+    void note_cycles(unsigned unit, Cycles cycles) override;
 
 private:
     struct Lane {

@@ -1,7 +1,5 @@
 #include "models/fabric/dna/hash_sequencer.h"
 
-#include "models/tlm/record.h"
-
 namespace obu {
 
 void HashSequencer::hash_message(Slot& slot) {
@@ -25,20 +23,20 @@ void HashSequencer::enqueue(const Job& job) {
     }
 }
 
-HashAlgorithm HashSequencer::algorithm() const {
+const Scheme& HashSequencer::scheme() const {
     const auto& [slot, is_certificate] = jobs_.front();
-    return is_certificate ? slot->descriptor.certificate().issuer_hash : slot->descriptor.signed_data().hash;
+    return is_certificate ? slot->descriptor.certificate().issuer_scheme() : *slot->descriptor.scheme;
 }
 
 Port::Header HashSequencer::header(std::uint64_t offset) const {
-    return {data_bus::kHash + offset, jobs_.front().slot->id()};
+    return dna_.header(data_bus::kHash + offset, *jobs_.front().slot);
 }
 
 void HashSequencer::start_first() {
     const auto& [slot, is_certificate] = jobs_.front();
     const auto& descriptor = slot->descriptor;
     step_ = Step::First;
-    const auto start = header(hash_window::kStart + static_cast<unsigned>(algorithm()));
+    const auto start = header(hash_window::start(dna_.records.schemes().number_of(scheme())));
     if (is_certificate) {
         dna_.data.write(start, canonical_to_be_signed(descriptor.certificate()));
     } else {
@@ -69,16 +67,16 @@ void HashSequencer::start_second() {
         return;
     }
     // With an unknown issuer the result means nothing, but the check that follows is still charged.
-    const Digest suffix = is_certificate ? results.issuer.value_or(TrustAnchor{}).hash : results.signer->hash;
-    dna_.data.write(header(hash_window::kChain + static_cast<unsigned>(algorithm())),
-                    {suffix.data(), digest_bytes(algorithm())});
+    const Digest suffix = !is_certificate  ? results.signer->hash
+                          : results.issuer ? results.issuer->hash
+                                           : Digest(scheme().facts().hash.digest_bytes);
+    dna_.data.write(header(hash_window::chain(dna_.records.schemes().number_of(scheme()))), suffix);
 }
 
 void HashSequencer::read_result() {
-    dna_.data.read(header(hash_window::kResult), digest_bytes(algorithm()), [this](ByteSpan data) {
+    dna_.data.read(header(hash_window::kResult), scheme().facts().hash.digest_bytes, [this](ByteSpan data) {
         const auto& [slot, is_certificate] = jobs_.front();
-        (is_certificate ? slot->results.certificate_digest : slot->results.digest) =
-            record_from<Digest>(data);
+        (is_certificate ? slot->results.certificate_digest : slot->results.digest) = Digest(data);
         finish(UnitStatus::Ok);
     });
 }

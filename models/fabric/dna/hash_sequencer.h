@@ -27,7 +27,8 @@ private:
     enum class Step { First, AwaitingLookup, Second };
 
     void enqueue(const Job& job);
-    HashAlgorithm algorithm() const;
+    /// Whose hash the first job takes.
+    const Scheme& scheme() const;
     Port::Header header(std::uint64_t offset) const;
     void start_first();
     void start_second();

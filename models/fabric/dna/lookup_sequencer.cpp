@@ -11,7 +11,7 @@ void LookupSequencer::look_up(Slot& slot) {
     require(slot.is_own || slot.descriptor.kind == SlotKind::Signed, slot, "a signed or an own message");
     forget(slot);
     slot.results = {};
-    slot.books.authenticated = false;
+    dna_.slots.books(slot).authenticated = false;
     dna_.slots.begin_work(slot, busy::kLookup, Stage::Hash, dna_.time());
     slot.is_own ? fetch_pseudonym(slot) : search(slot);
 }
@@ -19,21 +19,23 @@ void LookupSequencer::look_up(Slot& slot) {
 void LookupSequencer::search(Slot& slot) {
     const auto& descriptor = slot.descriptor;
     if (descriptor.has(slot_flag::kCertificate)) {
-        const cache_window::Search wanted{descriptor.signer, descriptor.certificate_hash};
-        dna_.keys.write({key_bus::kCache + cache_window::kSearchCertificate, slot.id()}, bytes_of(wanted));
+        const cache_window::Search wanted{descriptor.certificate().key.scheme, descriptor.certificate_hash};
+        dna_.keys.write(dna_.header(key_bus::kCache + cache_window::kSearchCertificate, slot),
+                        dna_.pack(wanted));
     } else {
-        dna_.keys.write({key_bus::kCache + cache_window::kSearchDigest, slot.id()},
+        dna_.keys.write(dna_.header(key_bus::kCache + cache_window::kSearchDigest, slot),
                         bytes_of(descriptor.signer));
     }
-    dna_.keys.read(
-        {key_bus::kCache + cache_window::kAnswer, slot.id()}, sizeof(cache_window::Answer),
-        [this, &slot](ByteSpan data) { take_answer(slot, record_from<cache_window::Answer>(data)); });
+    dna_.keys.read(dna_.header(key_bus::kCache + cache_window::kAnswer, slot),
+                   dna_.records.bytes<cache_window::Answer>(), [this, &slot](ByteSpan data) {
+                       take_answer(slot, dna_.records.unpack<cache_window::Answer>(data));
+                   });
 }
 
 void LookupSequencer::take_answer(Slot& slot, const cache_window::Answer& answer) {
     switch (answer.kind) {
         case cache_window::Answer::Kind::Hit:
-            slot.books.cache = CacheUse::Hit;
+            dna_.slots.books(slot).cache = CacheUse::Hit;
             slot.results.signer = answer.signer;
             slot.results.has_key = true;
             finish(slot, UnitStatus::Ok);
@@ -43,7 +45,7 @@ void LookupSequencer::take_answer(Slot& slot, const cache_window::Answer& answer
             finish(slot, UnitStatus::Pending);
             break;
         case cache_window::Answer::Kind::Miss:
-            slot.books.cache = CacheUse::Miss;
+            dna_.slots.books(slot).cache = CacheUse::Miss;
             slot.descriptor.has(slot_flag::kCertificate) ? fetch_issuer(slot)
                                                          : finish(slot, UnitStatus::UnknownSigner);
             break;
@@ -52,10 +54,11 @@ void LookupSequencer::take_answer(Slot& slot, const cache_window::Answer& answer
 
 void LookupSequencer::fetch_issuer(Slot& slot) {
     const auto issuer = slot.descriptor.certificate().issuer.value_or(slot.descriptor.signer);
-    dna_.keys.write({key_bus::kKeyContainer + key_window::kSelectIssuer, slot.id()}, bytes_of(issuer));
-    dna_.keys.read(
-        {key_bus::kKeyContainer + key_window::kIssuer, slot.id()}, sizeof(key_window::Issuer),
-        [this, &slot](ByteSpan data) { take_certificate(slot, record_from<key_window::Issuer>(data)); });
+    dna_.keys.write(dna_.header(key_bus::kKeyContainer + key_window::kSelectIssuer, slot), bytes_of(issuer));
+    dna_.keys.read(dna_.header(key_bus::kKeyContainer + key_window::kIssuer, slot),
+                   dna_.records.bytes<key_window::Issuer>(), [this, &slot](ByteSpan data) {
+                       take_certificate(slot, dna_.records.unpack<key_window::Issuer>(data));
+                   });
 }
 
 void LookupSequencer::take_certificate(Slot& slot, const key_window::Issuer& issuer) {
@@ -63,24 +66,24 @@ void LookupSequencer::take_certificate(Slot& slot, const key_window::Issuer& iss
     auto& results = slot.results;
     auto& signer = results.signer.emplace();
     signer.hash = slot.descriptor.certificate_hash;
-    signer.curve = certificate.key.curve;
-    signer.key = certificate.key.point;
+    signer.scheme = certificate.key.scheme;
+    signer.key = certificate.key.value;
     signer.validity = certificate.validity;
     const auto psids = permitted_psids(certificate);
     signer.psid_count = static_cast<std::uint8_t>(std::min(psids.size(), signer.psids.size() + 1));
     std::copy_n(psids.begin(), std::min(psids.size(), signer.psids.size()), signer.psids.begin());
-    if (!certificate.key.compressed) {
-        results.unpacked = certificate.key.point;
+    if (!certificate.key.is_packed) {
+        results.unpacked = certificate.key.value;
         results.has_key = !certificate.is_implicit;
     }
-    if (issuer.is_known) {
+    if (issuer.anchor.scheme != nullptr) {
         results.issuer = issuer.anchor;
         // A certificate holds no longer than its issuer's.
         signer.validity.start = std::max(signer.validity.start, issuer.anchor.validity.start);
         signer.validity.end = std::min(signer.validity.end, issuer.anchor.validity.end);
     }
     slot.descriptor.flags |= slot_flag::kNewCertificate;
-    finish(slot, issuer.is_known ? UnitStatus::Miss : UnitStatus::UnknownIssuer);
+    finish(slot, results.issuer ? UnitStatus::Miss : UnitStatus::UnknownIssuer);
 }
 
 void LookupSequencer::fetch_pseudonym(Slot& slot) {
@@ -89,18 +92,19 @@ void LookupSequencer::fetch_pseudonym(Slot& slot) {
         finish(slot, UnitStatus::Ok);
     };
     const auto take_identity = [this, &slot, take_certificate](ByteSpan data) {
-        const auto& identity = slot.results.identity = record_from<key_window::Identity>(data);
-        if (identity.certificate_bytes == 0) {
+        const auto& identity = slot.results.identity = dna_.records.unpack<key_window::Identity>(data);
+        if (identity.scheme == nullptr) {
             finish(slot, UnitStatus::UnknownSigner);
             return;
         }
-        slot.descriptor.signer = identity.id;
+        slot.descriptor.signer = hashed_id8(identity.hash);
         slot.results.signer.emplace().hash = identity.hash;
-        dna_.keys.read({key_bus::kKeyContainer + key_window::kCertificate + identity.key_number, slot.id()},
-                       identity.certificate_bytes, take_certificate);
+        dna_.keys.read(
+            dna_.header(key_bus::kKeyContainer + key_window::kCertificate + identity.key_number, slot),
+            identity.certificate_bytes, take_certificate);
     };
-    dna_.keys.read({key_bus::kKeyContainer + key_window::kPseudonym, slot.id()}, sizeof(key_window::Identity),
-                   take_identity);
+    dna_.keys.read(dna_.header(key_bus::kKeyContainer + key_window::kPseudonym, slot),
+                   dna_.records.bytes<key_window::Identity>(), take_identity);
 }
 
 void LookupSequencer::finish(Slot& slot, UnitStatus status) {
@@ -114,7 +118,8 @@ void LookupSequencer::store(Slot& slot) {
     require(slot.descriptor.has(slot_flag::kNewCertificate), slot, "a certificate that missed the cache");
     require(slot.results.has_key, slot, "the signer's key; unpack or reconstruct it first");
     slot.descriptor.flags &= static_cast<std::uint8_t>(~slot_flag::kNewCertificate);
-    dna_.keys.write({key_bus::kCache + cache_window::kInsert, slot.id()}, bytes_of(*slot.results.signer), {},
+    dna_.keys.write(dna_.header(key_bus::kCache + cache_window::kInsert, slot),
+                    dna_.pack(*slot.results.signer), {},
                     [this, id = slot.descriptor.signer](ByteSpan) { wake_waiting(id); });
 }
 
@@ -132,7 +137,7 @@ void LookupSequencer::forget(Slot& slot) {
 void LookupSequencer::abandon_claim(Slot& slot) {
     slot.descriptor.flags &= static_cast<std::uint8_t>(~slot_flag::kNewCertificate);
     const auto id = slot.descriptor.signer;
-    dna_.keys.write({key_bus::kCache + cache_window::kAbandon, slot.id()}, bytes_of(id), {},
+    dna_.keys.write(dna_.header(key_bus::kCache + cache_window::kAbandon, slot), bytes_of(id), {},
                     [this, id](ByteSpan) { wake_waiting(id); });
 }
 

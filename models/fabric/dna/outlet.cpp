@@ -63,15 +63,16 @@ Port::Done Outlet::release(Slot& slot) {
 void Outlet::deliver(Slot& slot, std::uint64_t nodes) {
     const auto& data = slot.descriptor.signed_data();
     const auto priority = slot.descriptor.has(slot_flag::kEvent) ? Priority::High : Priority::Low;
-    small_.write(
-        {nodes + small_noc::kPayload, slot.id(), priority}, bytes_of<small_noc::PsidField>(data.psid),
-        slot.descriptor.kind == SlotKind::Signed ? data.payload : ByteSpan(slot.bytes), release(slot));
+    small_.write({nodes + small_noc::kPayload, dna_.slots.label(slot), priority},
+                 bytes_of<small_noc::PsidField>(data.psid),
+                 slot.descriptor.kind == SlotKind::Signed ? data.payload : ByteSpan(slot.bytes),
+                 release(slot));
 }
 
 void Outlet::notify(Slot& slot) {
-    const auto outcome = static_cast<std::uint8_t>(slot.books.outcome);
-    small_.write({(small_noc::kIpm | small_noc::kRouting) + small_noc::kNotice, slot.id()}, bytes_of(outcome),
-                 bytes_of(slot.descriptor.signer), release(slot));
+    const auto outcome = static_cast<std::uint8_t>(dna_.slots.books(slot).outcome);
+    small_.write({(small_noc::kIpm | small_noc::kRouting) + small_noc::kNotice, dna_.slots.label(slot)},
+                 bytes_of(outcome), bytes_of(slot.descriptor.signer), release(slot));
 }
 
 void Outlet::notify(const SlotBank::Drop& drop) {
@@ -85,7 +86,7 @@ void Outlet::transmit(Slot& slot, bool attach_certificate) {
     const auto message =
         encode_signed_message(slot.bytes, attach_certificate ? ByteSpan(slot.own_certificate) : ByteSpan(),
                               slot.descriptor.signer, *slot.results.own_signature);
-    wide_.write({wide_noc::kRadio + wide_noc::kSecured, slot.id(), Priority::High}, message, {},
+    wide_.write({wide_noc::kRadio + wide_noc::kSecured, dna_.slots.label(slot), Priority::High}, message, {},
                 release(slot));
 }
 

@@ -83,13 +83,15 @@ RegisterGroup slot_registers() {
             named("FINDING_NOT_PERMITTED", finding::kNotPermitted, "the certificate does not list its PSID"),
             named("FINDING_STALE", finding::kStale, "too old when it arrived, or from the future"),
             named("FINDING_REPLAYED", finding::kReplayed, "a message with the same digest has passed, or the filter has forgotten messages as old")}}),
-        {"SLOT_CURVE", Reg::SlotCurve, kRead, "The curve of the signature or the ephemeral key.", {
+        {"SLOT_CURVE", Reg::SlotCurve, kRead, "The curve of the signature or the ephemeral key. Schemes other than ECDSA take the numbers after these.", {
             named("CURVE_P256", CurveId::P256, "NIST P-256"),
             named("CURVE_P224", CurveId::P224, "NIST P-224"),
             named("CURVE_BRAINPOOLP256R1", CurveId::BrainpoolP256r1, "brainpoolP256r1"),
             named("CURVE_SECP256K1", CurveId::Secp256k1, "secp256k1"),
             named("CURVE_SM2", CurveId::Sm2, "the SM2 curve"),
-            named("CURVE_C2TNB191V1", CurveId::C2tnb191v1, "c2tnb191v1")}},
+            named("CURVE_C2TNB191V1", CurveId::C2tnb191v1, "c2tnb191v1"),
+            named("CURVE_P384", kCurveNames.size(), "NIST P-384"),
+            named("CURVE_BRAINPOOLP384R1", kCurveNames.size() + 1, "brainpoolP384r1")}},
         flags({"SLOT_BUSY", Reg::SlotBusy, kRead, "The work that is under way on the slot.", {
             named("BUSY_LOOKUP", busy::kLookup, "a lookup"),
             named("BUSY_HASH", busy::kHash, "a hash"),

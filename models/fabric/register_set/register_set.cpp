@@ -113,7 +113,10 @@ void RegisterSet::hook_slot_window() {
     on_read(Reg::SlotKind, [this](const Access&) { return value_of(slot().descriptor.kind); });
     on_read(Reg::SlotFlags, [this](const Access&) { return slot().descriptor.flags; });
     on_read(Reg::SlotDistance, [this](const Access&) { return slot().descriptor.distance; });
-    on_read(Reg::SlotCurve, [this](const Access&) { return value_of(slot().descriptor.curve); });
+    on_read(Reg::SlotCurve, [this](const Access&) {
+        const Scheme* scheme = slot().descriptor.scheme;
+        return scheme == nullptr ? 0 : dna_.schemes().number_of(*scheme);
+    });
     on_read(Reg::SlotBusy, [this](const Access&) { return slot().busy; });
     on_read(Reg::SlotPsid, [this](const Access&) { return slot().descriptor.signed_data().psid; });
     on_read(Reg::SlotSigner, [this](const Access&) { return slot().descriptor.signer; });

@@ -17,7 +17,7 @@ ReplayFilter::Identity identity_of(const SignedData& data, const Digest& digest)
     using Kind = ReplayFilter::Kind;
     const Kind dated = is_beacon(data) ? Kind::Beacon : Kind::Event;
     return {data.generation_time ? dated : Kind::Undated, data.generation_time.value_or(0),
-            record_from<std::uint64_t>(digest)};
+            number_from<std::uint64_t>(digest)};
 }
 
 }  // namespace

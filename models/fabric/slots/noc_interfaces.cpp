@@ -40,7 +40,7 @@ void RequestInterface::end(Message& message) {
         slot->arrival_clock = parser_.clock_at(now());
         const ByteSpan bytes(message.bytes);
         parser_.compose(*slot, bytes.subspan(std::min(sizeof(small_noc::PsidField), bytes.size())),
-                        record_from<small_noc::PsidField>(bytes),
+                        number_from<small_noc::PsidField>(bytes),
                         message.mailbox == small_noc::kSignWithCertificate);
         events_.post({Unit::Ipm, slot->number});
     }

@@ -19,8 +19,8 @@ std::uint8_t flag_if(bool condition, std::uint8_t flag) {
 
 Cycles Parser::describe(ByteSpan bytes, Descriptor& descriptor) const {
     descriptor = {};
-    if (bytes.size() <= kMaxMessageBytes) {
-        descriptor.message = parse_secured_message(bytes);
+    if (bytes.size() <= params_.message_bytes) {
+        descriptor.message = parse_secured_message(bytes, params_.schemes);
     }
     switch (descriptor.message.kind) {
         case SecuredMessage::Kind::Signed:
@@ -38,43 +38,48 @@ Cycles Parser::describe(ByteSpan bytes, Descriptor& descriptor) const {
         case SecuredMessage::Kind::Malformed:
             break;
     }
-    const Cycles hashed_blocks =
-        descriptor.has(slot_flag::kCertificate) ? sha2_blocks(descriptor.certificate().encoded.size()) : 0;
-    return (bytes.size() + kBytesPerCycle - 1) / kBytesPerCycle + kHashBlockCycles * hashed_blocks;
+    Cycles cycles = (bytes.size() + kBytesPerCycle - 1) / kBytesPerCycle;
+    if (descriptor.has(slot_flag::kCertificate)) {
+        const Certificate& certificate = descriptor.certificate();
+        cycles += certificate.key.scheme->facts().hash.cycles(certificate.encoded.size());
+    }
+    return cycles;
 }
 
 SlotKind Parser::describe_signed(Descriptor& descriptor) const {
     const auto& data = descriptor.signed_data();
-    descriptor.curve = data.signature.curve;
+    descriptor.scheme = data.signature.scheme;
     descriptor.signer = data.signer_digest;
     descriptor.flags = flag_if(data.is_multi_hop, slot_flag::kMultiHop) |
                        flag_if(data.is_multi_hop || data.psid == kDenmPsid, slot_flag::kEvent);
     if (const auto& certificate = data.certificate) {
         descriptor.certificate_hash = certificate_hash(*certificate);
-        descriptor.signer = hashed_id8(descriptor.certificate_hash, hash_for(certificate->key.curve));
+        descriptor.signer = hashed_id8(descriptor.certificate_hash);
         descriptor.flags |= slot_flag::kCertificate |
                             flag_if(certificate->is_implicit, slot_flag::kImplicit) |
-                            flag_if(certificate->key.compressed, slot_flag::kCompressed);
+                            flag_if(certificate->key.is_packed, slot_flag::kCompressed);
     }
     if (position_ && data.position) {
         const double steps = std::ceil(distance_m(*position_, *data.position) / kMetresPerDistanceStep);
         descriptor.distance = static_cast<std::uint8_t>(std::min<double>(kUnknownDistance - 1, steps));
     }
-    return has_curve(descriptor.curve) ? SlotKind::Signed : SlotKind::Unsupported;
+    const bool is_supported =
+        supports(descriptor.scheme) && (!data.certificate || supports(data.certificate->key.scheme));
+    return is_supported ? SlotKind::Signed : SlotKind::Unsupported;
 }
 
 SlotKind Parser::describe_encrypted(Descriptor& descriptor) const {
     const auto& data = descriptor.message.encrypted_data;
-    descriptor.curve = data.ephemeral_key.curve;
-    descriptor.flags = flag_if(data.ephemeral_key.compressed, slot_flag::kCompressed);
+    descriptor.scheme = data.ephemeral_key.scheme;
+    descriptor.flags = flag_if(data.ephemeral_key.is_packed, slot_flag::kCompressed);
     if (data.recipient != params_.recipient) {
         return SlotKind::Undecryptable;
     }
-    return has_curve(descriptor.curve) ? SlotKind::Encrypted : SlotKind::Unsupported;
+    return supports(descriptor.scheme) ? SlotKind::Encrypted : SlotKind::Unsupported;
 }
 
-bool Parser::has_curve(CurveId curve) const {
-    return std::count(params_.curves.begin(), params_.curves.end(), curve) > 0;
+bool Parser::supports(const Scheme* scheme) const {
+    return std::count(params_.supported.begin(), params_.supported.end(), scheme) > 0;
 }
 
 void Parser::compose(Slot& slot, ByteSpan payload, Psid psid, bool attach_certificate) const {
@@ -84,9 +89,9 @@ void Parser::compose(Slot& slot, ByteSpan payload, Psid psid, bool attach_certif
     auto& descriptor = slot.descriptor = {};
     descriptor.kind = SlotKind::Own;
     descriptor.flags = flag_if(attach_certificate, slot_flag::kCertificate);
-    descriptor.curve = params_.own_curve;
+    descriptor.scheme = params_.own_scheme;
     auto& data = descriptor.message.signed_data;
-    data.hash = hash_for(params_.own_curve);
+
     data.to_be_signed = slot.bytes;
     data.psid = psid;
 }

@@ -12,9 +12,13 @@ namespace obu {
 class Parser {
 public:
     struct Params {
-        /// Those that the engines have.
-        std::vector<CurveId> curves;
-        CurveId own_curve = CurveId::P256;
+        Schemes schemes;
+        /// Those for which the OBU has an engine.
+        std::vector<const Scheme*> supported;
+        /// A longer message is malformed.
+        std::size_t message_bytes = kMaxFrameBytes;
+
+        const Scheme* own_scheme = nullptr;
         /// The certificate to which others encrypt.
         std::optional<HashedId8> recipient;
         Time64 epoch = 0;
@@ -36,7 +40,7 @@ private:
     static Time64 microseconds_in(SimTime time) { return time / std::chrono::microseconds(1); }
     SlotKind describe_signed(Descriptor& descriptor) const;
     SlotKind describe_encrypted(Descriptor& descriptor) const;
-    bool has_curve(CurveId curve) const;
+    bool supports(const Scheme* scheme) const;
 
     Params params_;
     std::optional<GeoPosition> position_;

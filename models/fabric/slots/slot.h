@@ -5,8 +5,8 @@
 
 #include "models/fabric/slots/codes.h"
 #include "models/tlm/unit_windows.h"
-#include "obusim/events.h"
 #include "obusim/secured_message.h"
+#include "obusim/time.h"
 
 namespace obu {
 
@@ -15,11 +15,12 @@ struct Descriptor {
     SlotKind kind = SlotKind::Malformed;
     std::uint8_t flags = 0;
     std::uint8_t distance = kUnknownDistance;
-    CurveId curve = CurveId::P256;
+    /// Of the signature or the ephemeral key.
+    const Scheme* scheme = nullptr;
     HashedId8 signer = 0;
     /// Of the attached certificate.
-    Digest certificate_hash{};
-    /// For an own message, only the hash algorithm, to_be_signed and psid are filled in.
+    Digest certificate_hash;
+    /// For an own message, only to_be_signed and psid are filled in.
     SecuredMessage message;
 
     const SignedData& signed_data() const { return message.signed_data; }
@@ -37,15 +38,16 @@ struct Results {
     std::optional<TrustAnchor> issuer;
     std::optional<Digest> digest;
     std::optional<Digest> certificate_digest;
-    /// An implicit certificate's reconstruction value, or the ephemeral key, uncompressed.
-    std::optional<Point> unpacked;
-    std::optional<U256> shared_secret;
+    /// An implicit certificate's reconstruction value, or the ephemeral key, unpacked.
+    std::optional<Blob> unpacked;
+    std::optional<Blob> shared_secret;
     std::optional<WireSignature> own_signature;
     /// The pseudonym to sign with, or the key to decrypt with.
     key_window::Identity identity;
 };
 
-/// Room for one message, and for all that is known about it.
+/// Room for one message, and for all that the hardware knows about it. What only observers know is in
+/// SlotBank.
 struct Slot {
     std::uint8_t number = 0;
     /// Firmware may touch it from its arrival until its verdict.
@@ -61,15 +63,9 @@ struct Slot {
     std::uint8_t busy = 0;
     /// Firmware's own: state, rank, next and previous.
     std::array<std::uint8_t, 4> notes{};
-
-    // For the observers alone.
-    Verdict books;
-    bool is_waiting = false;
-    Stage stage = Stage::Firmware;
-    SimTime stage_since{};
-    std::optional<SimTime> first_engine_job;
-
-    MessageId id() const { return books.message; }
 };
+
+/// The bits that hardware needs for a Slot.
+Layout slot_layout(const Records& records);
 
 }  // namespace obu

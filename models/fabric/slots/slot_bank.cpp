@@ -4,15 +4,8 @@
 #include <utility>
 
 namespace obu {
-namespace {
 
-SimTime& time_in(Slot& slot, Stage stage) {
-    return slot.books.stages[static_cast<std::size_t>(stage)];
-}
-
-}  // namespace
-
-SlotBank::SlotBank(const Params& params) : slots_(params.received + params.own) {
+SlotBank::SlotBank(const Params& params) : slots_(params.received + params.own), accounts_(slots_.size()) {
     for (std::size_t number = slots_.size(); number-- > 0;) {
         auto& slot = slots_[number];
         slot.number = static_cast<std::uint8_t>(number);
@@ -31,13 +24,11 @@ Slot* SlotBank::admit(MessageId id, bool is_own, SimTime time) {
     auto& slot = slots_[free.back()];
     free.pop_back();
     slot.is_open = true;
-    slot.arrival = slot.stage_since = time;
+    slot.arrival = time;
     slot.results = {};
     slot.notes = {};
-    slot.books = {id};
-    slot.first_engine_job.reset();
-    slot.is_waiting = !is_own;
-    if (slot.is_waiting) {
+    accounts_[slot.number] = {{id}, !is_own, Stage::Firmware, time};
+    if (!is_own) {
         levels({time, ++waiting_});
     }
     ++open_;
@@ -46,19 +37,20 @@ Slot* SlotBank::admit(MessageId id, bool is_own, SimTime time) {
 
 // The queue is firmware's, so hardware cannot see it. An idle slot is taken to have queued for as long as
 // units went on finishing other messages, and to have waited for firmware after that.
-void SlotBank::charge_time(Slot& slot, SimTime time) const {
-    const auto since = std::exchange(slot.stage_since, time);
+void SlotBank::charge_time(const Slot& slot, SimTime time) {
+    Account& account = accounts_[slot.number];
+    const auto since = std::exchange(account.stage_since, time);
     if (slot.busy != 0) {
-        time_in(slot, slot.stage) += time - since;
+        account.time_in(account.stage) += time - since;
         return;
     }
     const auto queued_until = std::clamp(last_completion_, since, time);
-    time_in(slot, Stage::Queue) += queued_until - since;
-    time_in(slot, Stage::Firmware) += time - queued_until;
+    account.time_in(Stage::Queue) += queued_until - since;
+    account.time_in(Stage::Firmware) += time - queued_until;
 }
 
-void SlotBank::leave_queue(Slot& slot, SimTime time) {
-    if (std::exchange(slot.is_waiting, false)) {
+void SlotBank::leave_queue(const Slot& slot, SimTime time) {
+    if (std::exchange(accounts_[slot.number].is_waiting, false)) {
         levels({time, --waiting_});
     }
 }
@@ -67,9 +59,10 @@ void SlotBank::begin_work(Slot& slot, std::uint8_t work, Stage stage, SimTime ti
     charge_time(slot, time);
     leave_queue(slot, time);
     slot.busy |= work;
-    slot.stage = stage;
-    if (work == busy::kEngine && !slot.first_engine_job) {
-        slot.first_engine_job = time;
+    Account& account = accounts_[slot.number];
+    account.stage = stage;
+    if (work == busy::kEngine && !account.first_engine_job) {
+        account.first_engine_job = time;
     }
 }
 
@@ -78,13 +71,14 @@ void SlotBank::end_work(Slot& slot, std::uint8_t work, SimTime time) {
     slot.busy &= static_cast<std::uint8_t>(~work);
     last_completion_ = time;
     if (work == busy::kEngine) {
-        slot.books.engine_held = time - *slot.first_engine_job;
+        books(slot).engine_held = time - *accounts_[slot.number].first_engine_job;
     }
 }
 
 void SlotBank::end_certificate_wait(Slot& slot, SimTime time) {
     if (slot.busy == 0) {
-        time_in(slot, Stage::CertificateCheck) += time - std::exchange(slot.stage_since, time);
+        Account& account = accounts_[slot.number];
+        account.time_in(Stage::CertificateCheck) += time - std::exchange(account.stage_since, time);
     }
 }
 
@@ -93,11 +87,11 @@ void SlotBank::decide(Slot& slot, Outcome outcome, SimTime time) {
     leave_queue(slot, time);
     slot.is_open = false;
     --open_;
-    slot.books.time = time;
-    slot.books.outcome = outcome;
-    verdicts(slot.books);
+    books(slot).time = time;
+    books(slot).outcome = outcome;
+    verdicts(books(slot));
     if (is_dropped(outcome)) {
-        drops({slot.id(), slot.is_own, outcome, time});
+        drops({label(slot), slot.is_own, outcome, time});
     }
 }
 

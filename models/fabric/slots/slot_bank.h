@@ -45,15 +45,31 @@ public:
     void decide(Slot& slot, Outcome outcome, SimTime time);
     void release(Slot& slot);
 
+    /// What the verdict will tell the observers. The hardware decides nothing by it.
+    Verdict& books(const Slot& slot) { return accounts_[slot.number].books; }
+    MessageId label(const Slot& slot) const { return accounts_[slot.number].books.message; }
+
     std::size_t size() const { return slots_.size(); }
     std::size_t occupied() const { return slots_.size() - free_[0].size() - free_[1].size(); }
     std::size_t open_count() const { return open_; }
 
 private:
-    void charge_time(Slot& slot, SimTime time) const;
-    void leave_queue(Slot& slot, SimTime time);
+    struct Account {
+        Verdict books;
+        bool is_waiting = false;
+        Stage stage = Stage::Firmware;
+        SimTime stage_since{};
+        std::optional<SimTime> first_engine_job;
+
+        SimTime& time_in(Stage which) { return books.stages[static_cast<std::size_t>(which)]; }
+    };
+
+    void charge_time(const Slot& slot, SimTime time);
+    void leave_queue(const Slot& slot, SimTime time);
 
     std::vector<Slot> slots_;
+    /// One for each slot.
+    std::vector<Account> accounts_;
     /// Indexed by is_own.
     std::array<std::vector<std::uint8_t>, 2> free_;
     std::size_t open_ = 0;

@@ -1,4 +1,4 @@
 obusim_library(crypto
-    API curve.h ec_job.h number.h prime_field.h sha2.h
+    API curve.h ec_job.h hash.h number.h prime_field.h scheme.h
     PUBLIC obusim_base OpenSSL::Crypto
     PRIVATE PkgConfig::GMP)

@@ -4,26 +4,22 @@
 
 namespace obu {
 
-Digest hmac_sha2(HashAlgorithm algorithm, ByteSpan key, ByteSpan message) {
-    std::array<std::uint8_t, 64> block{};
-    if (key.size() > block.size()) {
-        const Digest short_key = sha2(algorithm, key);
-        return hmac_sha2(algorithm, short_key, message);
+Digest hmac_of(const HashFunction& hash, ByteSpan key, ByteSpan message) {
+    if (key.size() > hash.block_bytes) {
+        return hmac_of(hash, hash(key), message);
     }
-    std::copy(key.begin(), key.end(), block.begin());
     const auto hash_after_key = [&](std::uint8_t pad, ByteSpan text) {
-        auto padded = block;
-        for (auto& byte : padded) {
-            byte ^= pad;
+        Blob padded(hash.block_bytes);
+        for (std::size_t i = 0; i < padded.size(); ++i) {
+            padded[i] = pad ^ (i < key.size() ? key[i] : 0);
         }
-        return sha2(algorithm, padded, text);
+        return hash(padded, text);
     };
-    const Digest inner = hash_after_key(0x36, message);
-    return hash_after_key(0x5C, {inner.data(), digest_bytes(algorithm)});
+    return hash_after_key(0x5C, hash_after_key(0x36, message));
 }
 
-HmacDrbg::HmacDrbg(HashAlgorithm algorithm, ByteSpan seed)
-    : algorithm_(algorithm), key_(digest_bytes(algorithm), 0), value_(digest_bytes(algorithm), 1) {
+HmacDrbg::HmacDrbg(const HashFunction& hash, ByteSpan seed)
+    : hash_(hash), key_(hash.digest_bytes), value_(Bytes(hash.digest_bytes, 1)) {
     update(seed);
 }
 
@@ -41,40 +37,30 @@ Bytes HmacDrbg::generate(std::size_t count) {
     return output;
 }
 
-U256 HmacDrbg::generate_scalar(const Curve& curve) {
+Blob HmacDrbg::generate_secret(const Scheme& scheme) {
+    const SchemeFacts& facts = scheme.facts();
     for (;;) {
-        const U256 candidate = digest_to_number(curve, generate(curve.order_bytes()));
-        if (curve.is_scalar(candidate)) {
+        if (Blob candidate = leading_bits(generate(facts.secret_bytes()), facts.secret_bits);
+            scheme.is_secret(candidate)) {
             return candidate;
         }
     }
 }
 
-Bytes HmacDrbg::hmac(ByteSpan message) {
-    blocks_ += hmac_blocks(key_.size(), message.size());
-    const Digest digest = hmac_sha2(algorithm_, key_, message);
-    return ByteSpan(digest.data(), digest_bytes(algorithm_)).copy();
+Digest HmacDrbg::hmac(ByteSpan message) {
+    cycles_ += hmac_cycles(hash_, key_.size(), message.size());
+    return hmac_of(hash_, key_, message);
 }
 
 void HmacDrbg::update(ByteSpan data) {
     const std::uint8_t rounds = data.empty() ? 1 : 2;
     for (std::uint8_t round = 0; round < rounds; ++round) {
-        Bytes message = value_;
+        Bytes message = ByteSpan(value_).copy();
         message.push_back(round);
         append(message, data);
         key_ = hmac(message);
         value_ = hmac(value_);
     }
-}
-
-DerivedNonce rfc6979_nonce(const Curve& curve, HashAlgorithm algorithm, const U256& d, const U256& e) {
-    const std::size_t size = curve.order_bytes();
-    Bytes seed(2 * size);
-    d.to_bytes(seed.data(), size);
-    curve.mod_n.reduce(e).to_bytes(seed.data() + size, size);
-    HmacDrbg generator(algorithm, seed);
-    const U256 k = generator.generate_scalar(curve);
-    return {k, generator.blocks()};
 }
 
 }  // namespace obu

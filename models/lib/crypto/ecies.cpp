@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "models/lib/crypto/drbg.h"
-
 namespace obu {
 namespace {
 
@@ -13,7 +11,7 @@ Bytes derive_keys(ByteSpan shared_x, ByteSpan recipient_info) {
     for (const std::uint8_t counter : {1, 2}) {
         Bytes prefix = shared_x.copy();
         append(prefix, std::array<std::uint8_t, 4>{0, 0, 0, counter});
-        append(keys, sha2(HashAlgorithm::Sha256, prefix, recipient_info));
+        append(keys, kSha256(prefix, recipient_info));
     }
     return keys;
 }
@@ -27,7 +25,7 @@ AesKey masked(ByteSpan key, ByteSpan keys) {
 }
 
 Digest mac_of(ByteSpan wrapped_key, ByteSpan keys) {
-    return hmac_sha2(HashAlgorithm::Sha256, keys.subspan(kAesKeyBytes, sizeof(Digest)), wrapped_key);
+    return hmac_of(kSha256, keys.subspan(kAesKeyBytes, kSha256.digest_bytes), wrapped_key);
 }
 
 }  // namespace

@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "models/lib/crypto/aes_ccm.h"
-#include "obusim/sha2.h"
+#include "models/lib/crypto/drbg.h"
 
 // ECIES as IEEE 1609.2 uses it to carry an AES key, from the shared secret's x on: KDF2 with SHA-256 gives
 // a mask for the key and a key for its HMAC.
@@ -23,12 +23,11 @@ WrappedKey ecies_wrap(ByteSpan shared_x, ByteSpan recipient_info, const AesKey& 
 std::optional<AesKey> ecies_unwrap(ByteSpan shared_x, ByteSpan recipient_info, ByteSpan wrapped_key,
                                    ByteSpan tag);
 
-/// The SHA-256 blocks that either compresses: two hashes for the KDF, then the HMAC's inner and outer one.
-constexpr std::size_t ecies_blocks(std::size_t shared_x_bytes, std::size_t recipient_info_bytes) {
+/// The cycles of either on a hash core: two hashes for the KDF, then the HMAC.
+constexpr Cycles ecies_cycles(std::size_t shared_x_bytes, std::size_t recipient_info_bytes) {
     constexpr std::size_t kCounterBytes = 4;
-    constexpr std::size_t kPaddedKeyBytes = 64;
-    return 2 * sha2_blocks(shared_x_bytes + kCounterBytes + recipient_info_bytes) +
-           sha2_blocks(kPaddedKeyBytes + kAesKeyBytes) + sha2_blocks(kPaddedKeyBytes + sizeof(Digest));
+    return 2 * kSha256.cycles(shared_x_bytes + kCounterBytes + recipient_info_bytes) +
+           hmac_cycles(kSha256, kSha256.digest_bytes, kAesKeyBytes);
 }
 
 }  // namespace obu

@@ -28,6 +28,12 @@ EcResult MemoBackend::prefetch(const EcJob& job) {
     return result;
 }
 
+void MemoBackend::prefetch(const Job& job) {
+    if (curve_under(*job.scheme)) {
+        prefetch(in_numbers(job));
+    }
+}
+
 EcResult MemoBackend::compute(const EcJob& job) const {
     const auto kept = find(job);
     return kept ? *kept : inner_.compute(job);

@@ -18,6 +18,8 @@ public:
 
     /// Computes the job on the caller's thread, unless it is kept already, and keeps it.
     EcResult prefetch(const EcJob& job);
+    /// Does nothing for a scheme without curves.
+    void prefetch(const Job& job);
     /// Never waits for a worker: a job that is not kept is computed here.
     EcResult compute(const EcJob& job) const override;
 

@@ -5,122 +5,128 @@
 namespace obu::dot2 {
 namespace {
 
-/// Their codes rise in steps of two.
-constexpr std::array<CurveId, 4> kPrivateCurves{CurveId::P224, CurveId::Secp256k1, CurveId::Sm2,
-                                                CurveId::C2tnb191v1};
-constexpr std::uint8_t kFirstPrivateCode = 0x70;
+using Decoder = std::optional<Decoded> (Scheme::*)(ByteSpan) const;
+using Encoder = void (Scheme::*)(ByteSpan, Bytes&) const;
 
-/// Each CHOICE by curve starts with the first two; Signature goes on with the others.
-enum Alternative : unsigned { kNistP256, kBrainpoolP256, kBrainpoolP384, kNistP384 };
-constexpr std::size_t kP384Bytes = 48;
-
-Alternative alternative_of(CurveId curve) {
-    return curve == CurveId::BrainpoolP256r1 ? kBrainpoolP256 : kNistP256;
+/// An alternative after the extension marker starts with its length.
+bool is_open_type(unsigned alternative) {
+    return alternative >= 2;
 }
 
-/// For one of the first two alternatives.
-CurveId curve_in(unsigned alternative, PrivateCurve private_curve) {
-    return alternative == kBrainpoolP256 ? CurveId::BrainpoolP256r1 : private_curve.value_or(CurveId::P256);
+Decoded decode(OerReader& in, const Scheme& scheme, Decoder decoder) {
+    auto decoded = (scheme.*decoder)(in.rest());
+    in.require(decoded.has_value());
+    in.skip(decoded ? decoded->size : 0);
+    return std::move(decoded).value_or(Decoded{});
 }
 
-U256 read_number(OerReader& in) {
-    return U256::from_bytes(in.bytes(kCoordinateBytes));
+WireKey read_choice(OerReader& in, const SchemeFinder& find, Decoder decoder) {
+    const unsigned alternative = in.choice();
+    const Scheme* scheme = find(alternative);
+    const std::uint8_t* start = in.position();
+    Decoded decoded;
+    if (!is_open_type(alternative)) {
+        decoded = decode(in, *scheme, decoder);
+    } else if (OerReader content(in.sized_bytes()); scheme != nullptr) {
+        decoded = decode(content, *scheme, decoder);
+        in.require(!content.failed() && content.remaining() == 0);
+    }
+    return {in.failed() ? nullptr : scheme, std::move(decoded.value), decoded.is_packed,
+            decoded.is_canonical ? ByteSpan() : in.since(start)};
 }
 
-void write_number(OerWriter& out, const U256& value) {
-    std::array<std::uint8_t, kCoordinateBytes> encoded{};
-    value.to_bytes(encoded.data(), encoded.size());
-    out.bytes(encoded);
+void write_content(OerWriter& out, const Scheme& scheme, Encoder encoder, ByteSpan value) {
+    if (!is_open_type(scheme.facts().alternative)) {
+        (scheme.*encoder)(value, out.buffer());
+        return;
+    }
+    Bytes content;
+    (scheme.*encoder)(value, content);
+    out.sized_bytes(content);
 }
 
-/// It cannot be checked, but its r enters the id of a CA that a P-384 root has certified.
-ByteSpan read_compressed_p384_r(OerReader content) {
-    const ByteSpan r = content.bytes(1 + kP384Bytes);
-    const unsigned form = OerReader(r).choice();
-    return form == kCompressedY0 || form == kCompressedY1 ? r : ByteSpan();
+Bytes content_of(const Scheme& scheme, Encoder encoder, ByteSpan value) {
+    Bytes bytes;
+    bytes.reserve(2 * value.size());
+    OerWriter out(bytes);
+    write_content(out, scheme, encoder, value);
+    return bytes;
 }
 
 }  // namespace
 
-std::uint8_t code_of(CurveId curve) {
-    const auto place =
-        std::find(kPrivateCurves.begin(), kPrivateCurves.end(), curve) - kPrivateCurves.begin();
-    return is_standard(curve) ? 0 : static_cast<std::uint8_t>(kFirstPrivateCode + 2 * place);
-}
-
-PrivateCurve curve_of_code(std::uint64_t code) {
-    const std::uint64_t place = (code - kFirstPrivateCode) / 2;
-    return code % 2 == 0 && place < kPrivateCurves.size() ? PrivateCurve(kPrivateCurves[place])
-                                                          : std::nullopt;
-}
-
-ReadKey read_point(OerReader& in, CurveId curve) {
-    const std::uint8_t* start = in.position();
-    const unsigned form = in.choice();
-    in.require(form == kUncompressed ||
-               (is_standard(curve) && (form == kCompressedY0 || form == kCompressedY1)));
-    WirePoint key{curve, {read_number(in), {}}, form != kUncompressed};
-    if (key.compressed) {
-        key.point.y.limbs[0] = form == kCompressedY1 ? 1 : 0;
-        return {key, {}};
+const Scheme* SchemeFinder::operator()(unsigned alternative) const {
+    const Scheme* standard = nullptr;
+    for (const Scheme* scheme : schemes.all()) {
+        if (scheme->facts().alternative == alternative) {
+            if (private_code(*scheme) == code) {
+                return scheme;
+            }
+            standard = private_code(*scheme) == 0 ? scheme : standard;
+        }
     }
-    key.point.y = read_number(in);
-    return {key, is_standard(curve) ? in.since(start) : ByteSpan()};
+    return standard;
 }
 
-ReadKey read_key(OerReader& in, PrivateCurve private_curve) {
-    const unsigned alternative = in.choice();
-    if (alternative <= kBrainpoolP256) {
-        return read_point(in, curve_in(alternative, private_curve));
-    }
-    in.sized_bytes();
-    return {};
+bool SchemeFinder::knows_code() const {
+    return std::any_of(schemes.all().begin(), schemes.all().end(),
+                       [this](const Scheme* scheme) { return private_code(*scheme) == code; });
 }
 
-ReadKey read_encryption_key(OerReader& in, PrivateCurve private_curve) {
+WireKey read_key(OerReader& in, const SchemeFinder& find) {
+    return read_choice(in, find, &Scheme::decode_key);
+}
+
+WireKey read_encryption_key(OerReader& in, const SchemeFinder& find) {
     const bool is_for_aes_ccm = in.length() == 0;
-    ReadKey key = read_key(in, private_curve);
-    if (!is_for_aes_ccm) {
-        key.point.reset();
+    // This CHOICE numbers its later alternatives otherwise than that of verification keys.
+    OerReader ahead = in;
+    const Scheme* scheme = find(ahead.choice());
+    if (scheme != nullptr && scheme->facts().shared_secret_bytes == 0) {
+        ahead.sized_bytes();
+        in = ahead;
+        return {};
     }
-    return key;
+    WireKey key = read_key(in, find);
+    return is_for_aes_ccm ? key : WireKey{};
 }
 
-void write_point(OerWriter& out, const WirePoint& point) {
-    const PointForm compressed = point.point.y.bit(0) ? kCompressedY1 : kCompressedY0;
-    out.choice(is_standard(point.curve) ? compressed : kUncompressed);
-    write_number(out, point.point.x);
-    if (!is_standard(point.curve)) {
-        write_number(out, point.point.y);
-    }
-}
-
-void write_key(OerWriter& out, const WirePoint& key) {
-    out.choice(alternative_of(key.curve));
-    write_point(out, key);
-}
-
-ReadSignature read_signature(OerReader& in, PrivateCurve private_curve) {
-    const unsigned alternative = in.choice();
-    if (alternative > kBrainpoolP256) {
-        const OerReader content(in.sized_bytes());
-        return {std::nullopt, alternative <= kNistP384 ? read_compressed_p384_r(content) : ByteSpan()};
-    }
-    const CurveId curve = curve_in(alternative, private_curve);
+WireKey read_bare_key(OerReader& in, const Scheme& scheme) {
     const std::uint8_t* start = in.position();
-    const unsigned form = in.choice();
-    in.require(form != kFill && form <= kUncompressed);
-    const U256 r = curve_of(curve).mod_n.reduce(read_number(in));
-    in.skip(form == kUncompressed ? kCoordinateBytes : 0);
-    const ByteSpan r_as_point = form == kXOnly ? ByteSpan() : in.since(start);
-    return {WireSignature{curve, r, read_number(in)}, r_as_point};
+    Decoded decoded = decode(in, scheme, &Scheme::decode_key);
+    return {in.failed() ? nullptr : &scheme, std::move(decoded.value), decoded.is_packed,
+            decoded.is_canonical ? ByteSpan() : in.since(start)};
+}
+
+WireSignature read_signature(OerReader& in, const SchemeFinder& find) {
+    WireKey read = read_choice(in, find, &Scheme::decode_signature);
+    return {read.scheme, std::move(read.value), read.noncanonical};
+}
+
+void write_key(OerWriter& out, const Scheme& scheme, ByteSpan key) {
+    out.choice(scheme.facts().alternative);
+    write_content(out, scheme, &Scheme::encode_key, key);
 }
 
 void write_signature(OerWriter& out, const WireSignature& signature) {
-    out.choice(alternative_of(signature.curve));
-    out.choice(kXOnly);
-    write_number(out, signature.r);
-    write_number(out, signature.s);
+    out.choice(signature.scheme->facts().alternative);
+    write_content(out, *signature.scheme, &Scheme::encode_signature, signature.value);
+}
+
+Bytes canonical_form(const WireKey& key) {
+    return content_of(*key.scheme, &Scheme::encode_key, key.value);
+}
+
+Bytes canonical_form(const WireSignature& signature) {
+    return content_of(*signature.scheme, &Scheme::encode_signature, signature.value);
+}
+
+std::size_t encoded_key_bytes(const Scheme& scheme) {
+    return 1 + content_of(scheme, &Scheme::encode_key, Blob(scheme.facts().key_bytes)).size();
+}
+
+std::size_t encoded_signature_bytes(const Scheme& scheme) {
+    return 1 + content_of(scheme, &Scheme::encode_signature, Blob(scheme.facts().signature_bytes)).size();
 }
 
 }  // namespace obu::dot2

@@ -13,7 +13,6 @@ namespace obu::dot2 {
 inline constexpr std::uint8_t kVersion = 3;
 inline constexpr std::uint8_t kHasExtensions = 0x80;
 inline constexpr std::size_t kIdBytes = 8;
-inline constexpr std::size_t kCoordinateBytes = 32;
 
 enum Content : unsigned { kUnsecuredData, kSignedData, kEncryptedData };
 enum Signer : unsigned { kSignerDigest, kSignerCertificate, kSignerSelf };
@@ -24,10 +23,10 @@ enum Recipient : unsigned {
     kSignedRecipient,
     kRekRecipient
 };
-enum Issuer : unsigned { kIssuerSha256, kIssuerSelf };
+enum Issuer : unsigned { kIssuerSha256, kIssuerSelf, kIssuerSha384 };
 enum SubjectId : unsigned { kLinkageData, kName, kBinaryId, kNoId };
 enum KeyIndicator : unsigned { kVerificationKey, kReconstructionValue };
-enum PointForm : unsigned { kXOnly, kFill, kCompressedY0, kCompressedY1, kUncompressed };
+enum HashId : std::uint8_t { kSha256Id, kSha384Id, kFirstPrivateCode = 0x70 };
 
 /// Preamble bits of SignedDataPayload, HeaderInfo, CertificateBase and ToBeSignedCertificate.
 enum PayloadField : std::uint8_t { kHasData = 0x40, kHasDataHash = 0x20 };
@@ -53,55 +52,48 @@ enum CertificateField : std::uint8_t {
 inline constexpr std::array<std::uint64_t, 7> kDurationUnitsUs{
     1, 1'000, 1'000'000, 60'000'000, 3'600'000'000, 216'000'000'000, 31'556'952'000'000};
 
-constexpr bool is_standard(CurveId curve) {
-    return curve == CurveId::P256 || curve == CurveId::BrainpoolP256r1;
+// The private extension: a scheme whose hash_id is a private code stands in a message as its hashId, and in a
+// certificate as its type, plus one if it is implicit.
+
+/// Zero under the standard.
+inline std::uint8_t private_code(const Scheme& scheme) {
+    return scheme.facts().hash_id >= kFirstPrivateCode ? scheme.facts().hash_id : 0;
 }
 
-// The private extension: a curve that the standard lacks takes the places of NIST P-256, with uncompressed
-// points, and a code of its own says so. A new CHOICE alternative would be neater, but Wireshark 4.0 warns
-// about every frame that has one.
-
-/// Nothing under the standard.
-using PrivateCurve = std::optional<CurveId>;
-
-/// A message's hashId. A certificate's type is this, plus one if it is implicit. Zero under the standard.
-std::uint8_t code_of(CurveId curve);
-PrivateCurve curve_of_code(std::uint64_t code);
 /// "obusim" and a zero. With the code as its last byte, it is the first recipient of encrypted data.
-inline constexpr HashedId8 kCurveRecipient = 0x6F627573696D0000;
+inline constexpr HashedId8 kCodeRecipient = 0x6F627573696D0000;
 
-/// Readers give no value for an algorithm that is well formed but not supported.
-struct ReadKey {
-    std::optional<WirePoint> point;
-    /// The EccP256CurvePoint, if it is not in canonical form.
-    ByteSpan uncompressed;
+/// Tells which scheme an alternative of a CHOICE stands for, under the private code that came before it.
+struct SchemeFinder {
+    const Schemes& schemes;
+    std::uint64_t code = 0;
+
+    /// Null if there is none.
+    const Scheme* operator()(unsigned alternative) const;
+    bool knows_code() const;
 };
 
-/// An EccP256CurvePoint that must be a whole point.
-ReadKey read_point(OerReader& in, CurveId curve);
+// A reader leaves `scheme` null for what is well formed but not supported.
+
 /// A PublicVerificationKey or BasePublicEncryptionKey.
-ReadKey read_key(OerReader& in, PrivateCurve private_curve);
+WireKey read_key(OerReader& in, const SchemeFinder& find);
 /// A PublicEncryptionKey.
-ReadKey read_encryption_key(OerReader& in, PrivateCurve private_curve);
+WireKey read_encryption_key(OerReader& in, const SchemeFinder& find);
+/// A key with no CHOICE round it, as a reconstruction value is.
+WireKey read_bare_key(OerReader& in, const Scheme& scheme);
+WireSignature read_signature(OerReader& in, const SchemeFinder& find);
 
-void write_point(OerWriter& out, const WirePoint& point);
-void write_key(OerWriter& out, const WirePoint& key);
-
-constexpr std::size_t key_bytes(CurveId curve) {
-    return 2 + (is_standard(curve) ? 1 : 2) * kCoordinateBytes;
-}
-
-struct ReadSignature {
-    std::optional<WireSignature> value;
-    /// Its rSig, if that is not in canonical form.
-    ByteSpan r_as_point;
-};
-
-ReadSignature read_signature(OerReader& in, PrivateCurve private_curve);
+void write_key(OerWriter& out, const Scheme& scheme, ByteSpan key);
 void write_signature(OerWriter& out, const WireSignature& signature);
-inline constexpr std::size_t kSignatureBytes = 2 + 2 * kCoordinateBytes;
+// What follows the CHOICE's tag.
+Bytes canonical_form(const WireKey& key);
+Bytes canonical_form(const WireSignature& signature);
+
+/// What write_key() and write_signature() write.
+std::size_t encoded_key_bytes(const Scheme& scheme);
+std::size_t encoded_signature_bytes(const Scheme& scheme);
 
 /// Leaves the reader failed for CertificateStatus::Malformed.
-CertificateStatus read_certificate(OerReader& in, Certificate& certificate);
+CertificateStatus read_certificate(OerReader& in, const Schemes& schemes, Certificate& certificate);
 
 }  // namespace obu::dot2

@@ -119,31 +119,33 @@ void skip_group_permissions(OerReader& in) {
     });
 }
 
-/// Whether its hash is supported.
-bool read_issuer(OerReader& in, Certificate& certificate, PrivateCurve private_curve) {
-    const CurveId curve = private_curve.value_or(CurveId::P256);
-    certificate.issuer_hash = hash_for(curve);
+/// Returns the hashId under which the issuer signed, or nothing for an unknown way to name it.
+std::optional<std::uint64_t> read_issuer(OerReader& in, Certificate& certificate, std::uint64_t code) {
     const unsigned alternative = in.choice();
     if (alternative == kIssuerSelf) {
-        return in.length() == code_of(curve);
+        return in.length();
     }
-    const bool is_supported = alternative == kIssuerSha256;
-    certificate.issuer = is_supported ? in.number(kIdBytes) : OerReader(in.sized_bytes()).number(kIdBytes);
-    return is_supported;
+    if (alternative == kIssuerSha256) {
+        certificate.issuer = in.number(kIdBytes);
+        return code;
+    }
+    OerReader content(in.sized_bytes());
+    certificate.issuer = content.number(kIdBytes);
+    return alternative == kIssuerSha384 && !content.failed() ? std::optional<std::uint64_t>(kSha384Id)
+                                                             : std::nullopt;
 }
 
-ReadKey read_key_indicator(OerReader& in, bool is_implicit, PrivateCurve private_curve) {
+WireKey read_key_indicator(OerReader& in, bool is_implicit, const SchemeFinder& find) {
     const unsigned alternative = in.choice();
     if (alternative > kReconstructionValue) {
         in.sized_bytes();
         return {};
     }
     in.require(is_implicit == (alternative == kReconstructionValue));
-    return is_implicit ? read_point(in, private_curve.value_or(CurveId::P256)) : read_key(in, private_curve);
+    return is_implicit ? read_bare_key(in, *find(0)) : read_key(in, find);
 }
 
-/// Whether its key is supported.
-bool read_to_be_signed(OerReader& in, Certificate& certificate, PrivateCurve private_curve) {
+void read_to_be_signed(OerReader& in, Certificate& certificate, const SchemeFinder& find) {
     const std::uint8_t* start = in.position();
     const std::uint8_t present = in.byte();
     skip_subject_id(in);
@@ -164,18 +166,15 @@ bool read_to_be_signed(OerReader& in, Certificate& certificate, PrivateCurve pri
         }
     }
     if ((present & kHasEncryptionKey) != 0) {
-        const ReadKey key = read_encryption_key(in, private_curve);
-        certificate.encryption_key = key.point;
-        certificate.noncanonical.encryption_key = key.uncompressed;
+        if (WireKey key = read_encryption_key(in, find); key.scheme != nullptr) {
+            certificate.encryption_key = std::move(key);
+        }
     }
-    const ReadKey key = read_key_indicator(in, certificate.is_implicit, private_curve);
-    certificate.key = key.point.value_or(WirePoint{});
-    certificate.noncanonical.key = key.uncompressed;
+    certificate.key = read_key_indicator(in, certificate.is_implicit, find);
     if ((present & kHasExtensions) != 0) {
         in.skip_extensions();
     }
     certificate.to_be_signed = in.since(start);
-    return key.point.has_value();
 }
 
 /// Patches the received bytes: encoding afresh would lose what this edition of the ASN.1 does not know.
@@ -183,85 +182,78 @@ Bytes canonical(const Certificate& certificate, ByteSpan part) {
     Bytes bytes;
     OerWriter out(bytes);
     OerReader in(part);
-    const auto replace_form = [&](ByteSpan point, unsigned form) {
-        const bool has_y = OerReader(point).choice() == kUncompressed;
-        out.bytes(in.bytes(static_cast<std::size_t>(point.begin() - in.position())));
-        out.choice(form);
-        out.bytes(point.subspan(1, has_y ? kCoordinateBytes : point.size() - 1));
-        in.skip(point.size());
-    };
-    for (const ByteSpan key : {certificate.noncanonical.encryption_key, certificate.noncanonical.key}) {
-        if (!key.empty()) {
-            replace_form(key, (key[key.size() - 1] & 1) != 0 ? kCompressedY1 : kCompressedY0);
+    const auto replace = [&](const auto& field) {
+        if (const ByteSpan received = field.noncanonical; !received.empty() && received.end() <= part.end()) {
+            out.bytes(in.bytes(static_cast<std::size_t>(received.begin() - in.position())));
+            out.bytes(canonical_form(field));
+            in.skip(received.size());
         }
+    };
+    if (certificate.encryption_key) {
+        replace(*certificate.encryption_key);
     }
-    if (const ByteSpan r = certificate.noncanonical.signature_r; !r.empty() && r.end() <= part.end()) {
-        replace_form(r, kXOnly);
-    }
+    replace(certificate.key);
+    replace(certificate.signature);
     out.bytes(in.rest());
     return bytes;
 }
 
 }  // namespace
 
-CertificateStatus read_certificate(OerReader& in, Certificate& certificate) {
+CertificateStatus read_certificate(OerReader& in, const Schemes& schemes, Certificate& certificate) {
     const std::uint8_t* start = in.position();
     const bool has_signature = (in.byte() & kHasSignature) != 0;
     in.require(in.byte() == kVersion);
     const std::size_t type = in.length();
-    const PrivateCurve private_curve = curve_of_code(type - type % 2);
-    const bool is_known_type = type <= 1 || private_curve;
+    const SchemeFinder find{schemes, type - type % 2};
+    const bool is_known_type = find.knows_code();
     certificate.is_implicit = !has_signature;
     in.require(!is_known_type || certificate.is_implicit == (type % 2 == 1));
 
-    bool is_issuer_supported = read_issuer(in, certificate, private_curve);
-    const bool is_key_supported = read_to_be_signed(in, certificate, private_curve);
+    const auto issuer_hash_id = read_issuer(in, certificate, find.code);
+    read_to_be_signed(in, certificate, find);
     if (has_signature) {
-        const ReadSignature signature = read_signature(in, private_curve);
-        certificate.signature = signature.value.value_or(WireSignature{});
-        certificate.noncanonical.signature_r = signature.r_as_point;
-        is_issuer_supported = is_issuer_supported && signature.value;
+        certificate.signature = read_signature(in, find);
     }
     certificate.encoded = in.since(start);
 
     if (in.failed()) {
         return CertificateStatus::Malformed;
     }
-    if (!is_known_type || !is_key_supported) {
+    if (!is_known_type || certificate.key.scheme == nullptr) {
         return CertificateStatus::Unsupported;
     }
+    const bool is_issuer_supported = (certificate.is_implicit || certificate.signature.scheme != nullptr) &&
+                                     issuer_hash_id == certificate.issuer_scheme().facts().hash_id;
     return is_issuer_supported ? CertificateStatus::Ok : CertificateStatus::UnsupportedIssuer;
 }
 
 }  // namespace dot2
 
-ParsedCertificate parse_certificate(ByteSpan bytes) {
+ParsedCertificate parse_certificate(ByteSpan bytes, const Schemes& schemes) {
     OerReader in(bytes);
     ParsedCertificate parsed;
-    parsed.status = dot2::read_certificate(in, parsed.certificate);
+    parsed.status = dot2::read_certificate(in, schemes, parsed.certificate);
     return parsed;
 }
 
-HashAlgorithm hash_for(CurveId curve) {
-    return curve == CurveId::P224 ? HashAlgorithm::Sha224 : HashAlgorithm::Sha256;
-}
-
 Digest certificate_hash(const Certificate& certificate) {
-    const HashAlgorithm algorithm = hash_for(certificate.key.curve);
-    const auto& [encryption_key, key, signature_r] = certificate.noncanonical;
-    if (encryption_key.empty() && key.empty() && signature_r.empty()) {
-        return sha2(algorithm, certificate.encoded);
+    const HashFunction& hash = certificate.key.scheme->facts().hash;
+    const auto& encryption_key = certificate.encryption_key;
+    if ((!encryption_key || encryption_key->noncanonical.empty()) && certificate.key.noncanonical.empty() &&
+        certificate.signature.noncanonical.empty()) {
+        return hash(certificate.encoded);
     }
-    return sha2(algorithm, dot2::canonical(certificate, certificate.encoded));
+    return hash(dot2::canonical(certificate, certificate.encoded));
 }
 
 Bytes canonical_to_be_signed(const Certificate& certificate) {
     return dot2::canonical(certificate, certificate.to_be_signed);
 }
 
-HashedId8 hashed_id8(const Digest& certificate_hash, HashAlgorithm algorithm) {
+HashedId8 hashed_id8(const Digest& certificate_hash) {
     OerReader in(certificate_hash);
-    in.skip(digest_bytes(algorithm) - dot2::kIdBytes);
+    in.skip(certificate_hash.size() - dot2::kIdBytes);
     return in.number(dot2::kIdBytes);
 }
 

@@ -24,7 +24,13 @@ void write_subject_id(OerWriter& out, const CertificateContent& content) {
     }
 }
 
-void write_validity(OerWriter& out, const Validity& validity) {
+struct Period {
+    std::uint64_t start_s;
+    unsigned unit;
+    std::uint64_t count;
+};
+
+Period period_of(const Validity& validity) {
     constexpr unsigned kSeconds = 2;
     constexpr std::uint64_t kMaxCount = 0xFFFF;
     const std::uint64_t start_s =
@@ -38,9 +44,14 @@ void write_validity(OerWriter& out, const Validity& validity) {
     while (count_in(unit) > kMaxCount && unit + 1 < kDurationUnitsUs.size()) {
         ++unit;
     }
-    out.number(start_s, 4);
-    out.choice(unit);
-    out.number(std::min(count_in(unit), kMaxCount), 2);
+    return {start_s, unit, std::min(count_in(unit), kMaxCount)};
+}
+
+void write_validity(OerWriter& out, const Validity& validity) {
+    const Period period = period_of(validity);
+    out.number(period.start_s, 4);
+    out.choice(period.unit);
+    out.number(period.count, 2);
 }
 
 /// Cars carry a bitmap of service-specific permissions for CAM and DENM; here it is a version and no bit.
@@ -68,27 +79,36 @@ void write_permission_to_issue_all(OerWriter& out) {
 }
 
 void write_key_indicator(OerWriter& out, const CertificateContent& content) {
-    const WirePoint key{content.curve, content.key, false};
     if (!content.is_implicit) {
         out.choice(kVerificationKey);
-        write_key(out, key);
+        write_key(out, *content.scheme, content.key);
     } else {
         out.choice(kReconstructionValue);
-        write_point(out, key);
+        content.scheme->encode_key(content.key, out.buffer());
     }
 }
 
 void write_issuer(OerWriter& out, const CertificateContent& content) {
-    if (content.issuer) {
-        out.choice(kIssuerSha256);
-        out.number(*content.issuer, kIdBytes);
-    } else {
+    const std::uint8_t hash_id = content.scheme->facts().hash_id;
+    if (!content.issuer) {
         out.choice(kIssuerSelf);
-        out.byte(code_of(content.curve));
+        out.byte(hash_id);
+        return;
     }
+    out.choice(hash_id == kSha384Id ? kIssuerSha384 : kIssuerSha256);
+    if (hash_id == kSha384Id) {
+        out.length(kIdBytes);
+    }
+    out.number(*content.issuer, kIdBytes);
 }
 
 }  // namespace
+
+Validity encodable(const Validity& validity) {
+    const Period period = period_of(validity);
+    const Time64 start = period.start_s * 1'000'000;
+    return {start, start + period.count * kDurationUnitsUs[period.unit]};
+}
 
 Bytes encode_certificate_to_be_signed(const CertificateContent& content) {
     const bool is_authority = !content.authority_name.empty();
@@ -111,7 +131,7 @@ Bytes encode_certificate_to_be_signed(const CertificateContent& content) {
     }
     if (content.encryption_key) {
         out.byte(0);  // aes128Ccm
-        write_key(out, {content.curve, *content.encryption_key, false});
+        write_key(out, *content.scheme, *content.encryption_key);
     }
     write_key_indicator(out, content);
     return bytes;
@@ -122,7 +142,7 @@ Bytes encode_certificate(const CertificateContent& content, const WireSignature&
     OerWriter out(bytes);
     out.byte(content.is_implicit ? 0 : kHasSignature);
     out.byte(kVersion);
-    out.byte(code_of(content.curve) + (content.is_implicit ? 1 : 0));
+    out.byte(private_code(*content.scheme) + (content.is_implicit ? 1 : 0));
     write_issuer(out, content);
     out.bytes(encode_certificate_to_be_signed(content));
     if (!content.is_implicit) {

@@ -10,7 +10,7 @@
 namespace obu {
 
 struct CertificateContent {
-    /// Nothing if it is self-signed. The issuer uses the same curve.
+    /// Nothing if it is self-signed. The issuer uses the same scheme.
     std::optional<HashedId8> issuer;
     /// Only a CA has one. It may issue for every psid.
     std::string_view authority_name;
@@ -20,11 +20,14 @@ struct CertificateContent {
     bool is_implicit = false;
     /// An implicit certificate's linkage value and group linkage value.
     std::array<std::uint8_t, 9 + 4 + 9> linkage{};
-    CurveId curve = CurveId::P256;
+    const Scheme* scheme = nullptr;
     /// The verification key, or the reconstruction value.
-    Point key;
-    std::optional<Point> encryption_key;
+    Blob key;
+    std::optional<Blob> encryption_key;
 };
+
+/// The period as a certificate can say it.
+Validity encodable(const Validity& validity);
 
 Bytes encode_certificate_to_be_signed(const CertificateContent& content);
 

@@ -7,19 +7,17 @@
 
 namespace obu {
 
-/// The plaintext, or nothing if the wrapped key or the data fails its tag. `shared_secret` is the
-/// ephemeral key times the recipient's private key, and `recipient_hash` its certificate_hash().
-std::optional<Bytes> decrypt(const Point& shared_secret, const Digest& recipient_hash,
-                             const EncryptedData& data);
+/// The plaintext, or nothing if the wrapped key or the data fails its tag. `shared_secret` is what
+/// Operation::AgreeKey gives, and `recipient_hash` the recipient's certificate_hash().
+std::optional<Bytes> decrypt(ByteSpan shared_secret, const Digest& recipient_hash, const EncryptedData& data);
 
-/// The SHA-256 blocks that decrypt() compresses to unwrap the key.
-std::size_t key_unwrap_blocks(CurveId curve);
+/// What a hash core takes to unwrap the key.
+Cycles key_unwrap_cycles(const Scheme& scheme);
 
 /// What the sender chooses afresh for each message.
 struct EncryptionSecrets {
-    WirePoint ephemeral_key;
-    /// The recipient's key times the ephemeral private key.
-    Point shared_secret;
+    WireKey ephemeral_key;
+    Blob shared_secret;
     AesKey key{};
     CcmNonce nonce{};
 };

@@ -26,10 +26,10 @@ std::size_t to_be_signed_bytes(std::size_t payload_bytes, const HeaderInfo& head
     return payload + 1 + psid + sizeof(Time64) + (header.generation_location ? 4 + 4 + 2 : 0);
 }
 
-std::size_t bytes_around_to_be_signed(std::size_t certificate_bytes) {
+std::size_t bytes_before_signature(std::size_t to_be_signed, std::size_t certificate_bytes) {
     const std::size_t signer =
         1 + (certificate_bytes > 0 ? kSmallQuantityBytes + certificate_bytes : kIdBytes);
-    return kEnvelopeBytes + 1 + signer + kSignatureBytes;
+    return kEnvelopeBytes + 1 + to_be_signed + signer;
 }
 
 }  // namespace
@@ -55,10 +55,11 @@ Bytes encode_to_be_signed(ByteSpan payload, const HeaderInfo& header) {
 Bytes encode_signed_message(ByteSpan to_be_signed, ByteSpan certificate, HashedId8 signer,
                             const WireSignature& signature) {
     Bytes bytes;
-    bytes.reserve(to_be_signed.size() + bytes_around_to_be_signed(certificate.size()));
+    bytes.reserve(bytes_before_signature(to_be_signed.size(), certificate.size()) +
+                  2 * signature.value.size());
     OerWriter out(bytes);
     write_envelope(out, kSignedData);
-    out.byte(code_of(signature.curve));
+    out.byte(signature.scheme->facts().hash_id);
     out.bytes(to_be_signed);
     if (certificate.empty()) {
         out.choice(kSignerDigest);
@@ -73,23 +74,25 @@ Bytes encode_signed_message(ByteSpan to_be_signed, ByteSpan certificate, HashedI
 }
 
 std::size_t signed_message_bytes(std::size_t payload_bytes, const HeaderInfo& header,
-                                 std::size_t certificate_bytes, CurveId /*curve*/) {
-    return to_be_signed_bytes(payload_bytes, header) + bytes_around_to_be_signed(certificate_bytes);
+                                 std::size_t certificate_bytes, const Scheme& scheme) {
+    return bytes_before_signature(to_be_signed_bytes(payload_bytes, header), certificate_bytes) +
+           encoded_signature_bytes(scheme);
 }
 
 Bytes encode_encrypted_message(const EncryptedData& data) {
-    const CurveId curve = data.ephemeral_key.curve;
+    const Scheme& scheme = *data.ephemeral_key.scheme;
+    const std::uint8_t code = private_code(scheme);
     Bytes bytes;
     OerWriter out(bytes);
     write_envelope(out, kEncryptedData);
-    out.sized_number(is_standard(curve) ? 1 : 2);
-    if (!is_standard(curve)) {
+    out.sized_number(code == 0 ? 1 : 2);
+    if (code != 0) {
         out.choice(kPskRecipient);
-        out.number(kCurveRecipient + code_of(curve), kIdBytes);
+        out.number(kCodeRecipient + code, kIdBytes);
     }
     out.choice(kCertRecipient);
     out.number(data.recipient, kIdBytes);
-    write_key(out, data.ephemeral_key);
+    write_key(out, scheme, data.ephemeral_key.value);
     out.bytes(data.wrapped_key);
     out.bytes(data.key_tag);
     out.choice(0);  // aes128ccm
@@ -98,9 +101,9 @@ Bytes encode_encrypted_message(const EncryptedData& data) {
     return bytes;
 }
 
-std::size_t encrypted_message_bytes(std::size_t plaintext_bytes, CurveId curve) {
-    const std::size_t recipients =
-        (is_standard(curve) ? 1 : 2) * (1 + kIdBytes) + key_bytes(curve) + kAesKeyBytes + kEciesTagBytes;
+std::size_t encrypted_message_bytes(std::size_t plaintext_bytes, const Scheme& scheme) {
+    const std::size_t recipients = (private_code(scheme) == 0 ? 1 : 2) * (1 + kIdBytes) +
+                                   encoded_key_bytes(scheme) + kAesKeyBytes + kEciesTagBytes;
     const std::size_t ciphertext = 1 + kCcmNonceBytes + OerWriter::sized(plaintext_bytes + kCcmTagBytes);
     return kEnvelopeBytes + kSmallQuantityBytes + recipients + ciphertext;
 }

@@ -111,6 +111,8 @@ class OerWriter {
 public:
     explicit OerWriter(Bytes& out) : out_(out) {}
 
+    Bytes& buffer() { return out_; }
+
     void byte(std::uint8_t value) { out_.push_back(value); }
     void bytes(ByteSpan value) { append(out_, value); }
     void number(std::uint64_t value, std::size_t count) {

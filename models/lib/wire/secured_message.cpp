@@ -17,7 +17,7 @@ using Kind = SecuredMessage::Kind;
 constexpr unsigned kMaxNesting = 4;
 
 /// Gives the content's kind, unless the reader has failed.
-Kind read_message(OerReader& in, SecuredMessage& message, unsigned depth);
+Kind read_message(OerReader& in, const Schemes& schemes, SecuredMessage& message, unsigned depth);
 
 ByteSpan read_inner_data(OerReader& in, unsigned depth) {
     OerReader ahead = in;
@@ -29,7 +29,7 @@ ByteSpan read_inner_data(OerReader& in, unsigned depth) {
     in.require(depth < kMaxNesting);
     if (!in.failed()) {
         SecuredMessage inner;
-        read_message(in, inner, depth + 1);
+        read_message(in, ecdsa_schemes(), inner, depth + 1);
     }
     return in.since(start);
 }
@@ -44,7 +44,7 @@ ByteSpan read_payload(OerReader& in, unsigned depth) {
     in.require((present & (kHasExtensions | kHasData | kHasDataHash)) != 0);
     const ByteSpan payload = (present & kHasData) != 0 ? read_inner_data(in, depth) : ByteSpan{};
     if ((present & kHasDataHash) != 0) {
-        skip_fixed_or_extension(in, digest_bytes(HashAlgorithm::Sha256));
+        skip_fixed_or_extension(in, kSha256.digest_bytes);
     }
     if ((present & kHasExtensions) != 0) {
         in.skip_extensions();
@@ -65,7 +65,7 @@ void skip_response_key(OerReader& in) {
     const unsigned alternative = in.choice();
     in.require(alternative <= kSymmetric);
     if (alternative == kPublic) {
-        read_encryption_key(in, std::nullopt);
+        read_encryption_key(in, {ecdsa_schemes()});
     } else {
         skip_fixed_or_extension(in, kAesKeyBytes);
     }
@@ -103,7 +103,7 @@ void read_header(OerReader& in, SignedData& data) {
 }
 
 /// Whether it is supported.
-bool read_signer(OerReader& in, SignedData& data) {
+bool read_signer(OerReader& in, const Schemes& schemes, SignedData& data) {
     switch (in.choice()) {
         case kSignerDigest:
             data.signer_digest = in.number(kIdBytes);
@@ -111,11 +111,11 @@ bool read_signer(OerReader& in, SignedData& data) {
         case kSignerCertificate: {
             std::size_t chain = in.quantity();
             in.require(chain > 0);
-            const CertificateStatus status = read_certificate(in, data.certificate.emplace());
+            const CertificateStatus status = read_certificate(in, schemes, data.certificate.emplace());
             // The signer's own comes first. Its issuers are trusted only from the key container.
             for (; chain > 1 && !in.failed(); --chain) {
                 Certificate issuer;
-                read_certificate(in, issuer);
+                read_certificate(in, schemes, issuer);
             }
             return status == CertificateStatus::Ok;
         }
@@ -127,23 +127,22 @@ bool read_signer(OerReader& in, SignedData& data) {
     }
 }
 
-Kind read_signed_data(OerReader& in, SignedData& data, unsigned depth) {
+Kind read_signed_data(OerReader& in, const Schemes& schemes, SignedData& data, unsigned depth) {
     const std::size_t hash_id = in.length();
     const std::uint8_t* start = in.position();
     data.payload = read_payload(in, depth);
     read_header(in, data);
     data.to_be_signed = in.since(start);
-    const bool is_signer_supported = read_signer(in, data);
-    const auto signature = read_signature(in, curve_of_code(hash_id)).value;
-    if (!is_signer_supported || !signature || hash_id != code_of(signature->curve)) {
+    const bool is_signer_supported = read_signer(in, schemes, data);
+    data.signature = read_signature(in, {schemes, hash_id});
+    const Scheme* scheme = data.signature.scheme;
+    if (!is_signer_supported || scheme == nullptr || hash_id != scheme->facts().hash_id) {
         return Kind::Unsupported;
     }
-
-    data.hash = hash_for(signature->curve);
-    data.signature = *signature;
-    if (data.certificate && data.certificate->is_implicit && is_standard(data.certificate->key.curve) &&
-        is_standard(signature->curve)) {
-        data.certificate->key.curve = signature->curve;
+    if (auto& certificate = data.certificate; certificate && certificate->is_implicit &&
+                                              scheme->facts().has_implicit_certificates &&
+                                              certificate->key.scheme->facts().hash_id == hash_id) {
+        certificate->key.scheme = scheme;
     }
     if (const auto network = parse_geonetworking_header(data.payload)) {
         data.is_multi_hop = network->hops == Hops::Multi;
@@ -167,36 +166,38 @@ bool read_ciphertext(OerReader& in, EncryptedData& data) {
 }
 
 /// Whether it is supported.
-bool read_wrapped_key(OerReader& in, EncryptedData& data, PrivateCurve private_curve) {
-    const auto key = read_key(in, private_curve).point;
-    if (key) {
-        data.ephemeral_key = *key;
-        data.wrapped_key = in.bytes(kAesKeyBytes);
-        data.key_tag = in.bytes(kEciesTagBytes);
+bool read_wrapped_key(OerReader& in, EncryptedData& data, const SchemeFinder& find) {
+    // Only the first two alternatives wrap the key by ECIES.
+    if (OerReader(in).choice() > 1) {
+        in.choice();
+        in.sized_bytes();
+        return false;
     }
-    return key.has_value();
+    data.ephemeral_key = read_key(in, find);
+    data.wrapped_key = in.bytes(kAesKeyBytes);
+    data.key_tag = in.bytes(kEciesTagBytes);
+    return true;
 }
 
 /// Whether it names a certificate, and is supported.
-bool read_recipient(OerReader& in, EncryptedData& data, PrivateCurve& private_curve) {
+bool read_recipient(OerReader& in, EncryptedData& data, SchemeFinder& find) {
     const unsigned alternative = in.choice();
     in.require(alternative <= kRekRecipient);
     data.recipient = in.number(kIdBytes);
     if (alternative == kPskRecipient) {
-        private_curve = curve_of_code(data.recipient - kCurveRecipient);
+        find.code = data.recipient - kCodeRecipient;
     } else if (alternative == kSymmetricRecipient) {
         read_ciphertext(in, data);
     }
-    return alternative >= kCertRecipient && read_wrapped_key(in, data, private_curve) &&
-           alternative == kCertRecipient;
+    return alternative >= kCertRecipient && read_wrapped_key(in, data, find) && alternative == kCertRecipient;
 }
 
-Kind read_encrypted_data(OerReader& in, EncryptedData& data) {
+Kind read_encrypted_data(OerReader& in, const Schemes& schemes, EncryptedData& data) {
     bool has_recipient = false;
-    PrivateCurve private_curve;
+    SchemeFinder find{schemes};
     for (std::size_t left = in.quantity(); left > 0 && !in.failed(); --left) {
         EncryptedData candidate;
-        if (read_recipient(in, candidate, private_curve) && !has_recipient) {
+        if (read_recipient(in, candidate, find) && !has_recipient) {
             data = candidate;
             has_recipient = true;
         }
@@ -204,14 +205,14 @@ Kind read_encrypted_data(OerReader& in, EncryptedData& data) {
     return read_ciphertext(in, data) && has_recipient ? Kind::Encrypted : Kind::Unsupported;
 }
 
-Kind read_message(OerReader& in, SecuredMessage& message, unsigned depth) {
+Kind read_message(OerReader& in, const Schemes& schemes, SecuredMessage& message, unsigned depth) {
     in.require(in.byte() == kVersion);
     const unsigned content = in.choice();
     if (content == kSignedData) {
-        return read_signed_data(in, message.signed_data, depth);
+        return read_signed_data(in, schemes, message.signed_data, depth);
     }
     if (content == kEncryptedData) {
-        return read_encrypted_data(in, message.encrypted_data);
+        return read_encrypted_data(in, schemes, message.encrypted_data);
     }
     in.sized_bytes();
     return content == kUnsecuredData ? Kind::Unsecured : Kind::Unsupported;
@@ -220,14 +221,14 @@ Kind read_message(OerReader& in, SecuredMessage& message, unsigned depth) {
 }  // namespace
 }  // namespace dot2
 
-SecuredMessage parse_secured_message(ByteSpan bytes) {
+SecuredMessage parse_secured_message(ByteSpan bytes, const Schemes& schemes) {
     SecuredMessage message;
     if (!bytes.empty() && bytes[0] == kOlderEtsiVersion) {
         message.kind = SecuredMessage::Kind::Unsupported;
         return message;
     }
     OerReader in(bytes);
-    const SecuredMessage::Kind kind = dot2::read_message(in, message, 0);
+    const SecuredMessage::Kind kind = dot2::read_message(in, schemes, message, 0);
     message.kind = in.failed() ? SecuredMessage::Kind::Malformed : kind;
     return message;
 }

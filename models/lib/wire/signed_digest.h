@@ -1,51 +1,51 @@
 #pragma once
 
 #include "obusim/certificate.h"
-#include "obusim/ec_job.h"
 
-// What IEEE 1609.2 signs, for software. The OBU's hardware takes the same steps one by one.
+// What IEEE 1609.2 signs, and the jobs that check it. The OBU's hash unit takes the same steps one by one.
 
 namespace obu {
 
-/// H(H(to_be_signed) ‖ signer_hash). The signer of a certificate is its issuer; if it is self-signed,
-/// `signer_hash` is the hash of no bytes.
-inline Digest signed_digest(HashAlgorithm algorithm, ByteSpan to_be_signed, const Digest& signer_hash) {
-    const Digest inner = sha2(algorithm, to_be_signed);
-    const std::size_t bytes = digest_bytes(algorithm);
-    return sha2(algorithm, {inner.data(), bytes}, {signer_hash.data(), bytes});
+/// H(H(to_be_signed) ‖ signer_hash), under the hash of the signer's scheme. The signer of a certificate is
+/// its issuer; if it is self-signed, `signer_hash` is the hash of no bytes.
+inline Digest signed_digest(const Scheme& scheme, ByteSpan to_be_signed, const Digest& signer_hash) {
+    const HashFunction& hash = scheme.facts().hash;
+    return hash(hash(to_be_signed), signer_hash);
 }
 
-/// The e of an EcJob, under the hash that goes with the curve.
-inline U256 signed_number(CurveId curve, ByteSpan to_be_signed, const Digest& signer_hash) {
-    const HashAlgorithm algorithm = hash_for(curve);
-    const Digest digest = signed_digest(algorithm, to_be_signed, signer_hash);
-    return digest_to_number(curve_of(curve), {digest.data(), digest_bytes(algorithm)});
+inline Job verify_job(const Digest& digest, const WireSignature& signature, const Blob& key) {
+    return {signature.scheme, Operation::Verify, digest, signature.value, key};
 }
 
-inline EcJob verify_job(const U256& e, const WireSignature& signature, const Point& key) {
-    return {EcOp::Verify, signature.curve, e, {}, {}, signature.r, signature.s, key, {}};
+inline Job unpack_job(const WireKey& key) {
+    return {key.scheme, Operation::UnpackKey, {}, {}, key.value};
 }
 
-inline EcJob multiply_job(CurveId curve, const U256& k, const Point& point) {
-    return {EcOp::Multiply, curve, {}, {}, k, {}, {}, point, {}};
+/// For an implicit certificate, from its signed_digest() and its reconstruction value.
+inline Job reconstruction_job(const Scheme& scheme, const Digest& digest, const Blob& value,
+                              const Blob& issuer_key) {
+    return {&scheme, Operation::ReconstructKey, digest, {}, value, issuer_key};
 }
 
-inline EcJob decompress_job(const WirePoint& point) {
-    return {EcOp::Decompress, point.curve, {}, {}, {}, {}, {}, point.point, {}};
+inline Job agreement_job(const Scheme& scheme, const Blob& private_key, const Blob& key) {
+    return {&scheme, Operation::AgreeKey, {}, {}, key, {}, private_key};
 }
 
-/// An implicit certificate's key: e·P + Q_issuer, where e is the certificate's signed_number().
-inline EcJob reconstruction_job(CurveId curve, const U256& e, const Point& value, const Point& issuer_key) {
-    return {EcOp::MultiplyAdd, curve, {}, {}, curve_of(curve).mod_n.reduce(e), {}, {}, value, issuer_key};
+/// As a receiver finds it on the air.
+inline WireKey as_sent(const Scheme& scheme, const Blob& key) {
+    Bytes encoded;
+    scheme.encode_key(key, encoded);
+    const Decoded decoded = scheme.decode_key(encoded).value();
+    return {&scheme, decoded.value, decoded.is_packed};
 }
 
-/// Nothing if a compressed point is not on its curve.
-inline std::optional<Point> whole_point(const EcBackend& backend, const WirePoint& point) {
-    if (!point.compressed) {
-        return point.point;
+/// Nothing if a packed key is no key.
+inline std::optional<Blob> whole_key(const Backend& backend, const WireKey& key) {
+    if (!key.is_packed) {
+        return key.value;
     }
-    const EcResult result = backend.compute(decompress_job(point));
-    return result.ok ? std::optional(result.point) : std::nullopt;
+    const JobResult result = backend.run(unpack_job(key));
+    return result.ok ? std::optional(result.output) : std::nullopt;
 }
 
 }  // namespace obu

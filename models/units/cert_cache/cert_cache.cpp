@@ -8,22 +8,29 @@ namespace obu {
 
 using AnswerKind = cache_window::Answer::Kind;
 
-CertCache::CertCache(const sc_core::sc_module_name& name, const Params& params)
+CertCache::CertCache(const sc_core::sc_module_name& name, const Params& params, const Records& records)
     : BusTarget(name),
+      records_(records),
       store_(params.entries, params.replacement, params.seed),
-      can_store_(params.entries > 0) {}
+      can_store_(params.entries > 0) {
+    records_.pack(cache_window::Answer{}, answer_);
+}
 
 CertCache::Status CertCache::write(const Access& access, ByteSpan data) {
     switch (access.offset) {
         case cache_window::kSearchDigest:
-        case cache_window::kSearchCertificate:
-            search(access, record_from<cache_window::Search>(data));
+            search(access, number_from<HashedId8>(data), nullptr);
             break;
+        case cache_window::kSearchCertificate: {
+            const Digest hash = records_.unpack<cache_window::Search>(data).hash;
+            search(access, hashed_id8(hash), &hash);
+            break;
+        }
         case cache_window::kInsert:
-            insert(access, record_from<SignerRecord>(data));
+            insert(access, records_.unpack<SignerRecord>(data));
             break;
         case cache_window::kAbandon:
-            end_claim(record_from<HashedId8>(data));
+            end_claim(number_from<HashedId8>(data));
             break;
         default:
             return tlm::TLM_ADDRESS_ERROR_RESPONSE;
@@ -32,28 +39,28 @@ CertCache::Status CertCache::write(const Access& access, ByteSpan data) {
 }
 
 ByteSpan CertCache::readable(std::uint64_t offset, SimTime /*time*/) const {
-    return offset == cache_window::kAnswer ? bytes_of(answer_) : ByteSpan();
+    return offset == cache_window::kAnswer ? ByteSpan(answer_) : ByteSpan();
 }
 
-void CertCache::search(const Access& access, const cache_window::Search& wanted) {
-    const bool has_certificate = access.offset == cache_window::kSearchCertificate;
-    if (const auto* signer = store_.find(wanted.id, has_certificate ? &wanted.hash : nullptr)) {
-        answer_ = {AnswerKind::Hit, *signer};
-        events({CacheEvent::Kind::Hit, access.time, access.info.message, wanted.id});
-    } else if (std::count(claims_.begin(), claims_.end(), wanted.id) > 0) {
+void CertCache::search(const Access& access, HashedId8 id, const Digest* hash) {
+    cache_window::Answer answer;
+    if (const auto* signer = store_.find(id, hash)) {
+        answer = {AnswerKind::Hit, *signer};
+        events({CacheEvent::Kind::Hit, access.time, access.info.message, id});
+    } else if (std::count(claims_.begin(), claims_.end(), id) > 0) {
         // Neither a hit nor a miss yet: the search will be repeated.
-        answer_ = {AnswerKind::Claimed, {}};
+        answer.kind = AnswerKind::Claimed;
     } else {
-        answer_ = {AnswerKind::Miss, {}};
-        events({CacheEvent::Kind::Miss, access.time, access.info.message, wanted.id});
-        if (has_certificate && can_store_) {
-            claims_.push_back(wanted.id);
+        events({CacheEvent::Kind::Miss, access.time, access.info.message, id});
+        if (hash != nullptr && can_store_) {
+            claims_.push_back(id);
         }
     }
+    records_.pack(answer, answer_);
 }
 
 void CertCache::insert(const Access& access, const SignerRecord& signer) {
-    const auto id = hashed_id8(signer.hash, hash_for(signer.curve));
+    const auto id = hashed_id8(signer.hash);
     end_claim(id);
     if (const auto evicted = store_.insert(id, signer)) {
         events({CacheEvent::Kind::Eviction, access.time, access.info.message, *evicted});

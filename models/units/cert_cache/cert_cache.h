@@ -23,19 +23,20 @@ public:
 
     Probe<CacheEvent> events;
 
-    CertCache(const sc_core::sc_module_name& name, const Params& params);
+    CertCache(const sc_core::sc_module_name& name, const Params& params, const Records& records);
 
 private:
     Status write(const Access& access, ByteSpan data) override;
     ByteSpan readable(std::uint64_t offset, SimTime time) const override;
-    void search(const Access& access, const cache_window::Search& wanted);
+    void search(const Access& access, HashedId8 id, const Digest* hash);
     void insert(const Access& access, const SignerRecord& signer);
     void end_claim(HashedId8 id);
 
+    const Records& records_;
     CertStore store_;
     bool can_store_;
     std::vector<HashedId8> claims_;
-    cache_window::Answer answer_;
+    Bytes answer_;
 };
 
 }  // namespace obu

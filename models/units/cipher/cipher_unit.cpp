@@ -12,20 +12,20 @@ CipherUnit::Status CipherUnit::write(const Access& access, ByteSpan data) {
     if (access.offset != cipher_window::kDecrypt) {
         return tlm::TLM_ADDRESS_ERROR_RESPONSE;
     }
-    const auto request = record_from<Request>(data);
-    const auto message = parse_secured_message(data.subspan(std::min(sizeof request, data.size())));
+    const auto message = parse_secured_message(data.subspan(std::min(records_.bytes<Request>(), data.size())),
+                                               records_.schemes());
     if (access.time < ready_at_ || message.kind != SecuredMessage::Kind::Encrypted) {
         return tlm::TLM_GENERIC_ERROR_RESPONSE;
     }
     const auto& encrypted = message.encrypted_data;
-    plaintext_ = decrypt({request.shared_secret, {}}, request.recipient_hash, encrypted).value_or(Bytes());
+    const auto request = records_.unpack(data, Request{encrypted.ephemeral_key.scheme});
+    plaintext_ = decrypt(request.shared_secret, request.recipient_hash, encrypted).value_or(Bytes());
     length_ = static_cast<std::uint32_t>(plaintext_.size());
 
     // A wrong tag takes as long as a right one.
     const auto text_bytes = std::max(encrypted.ciphertext.size(), kCcmTagBytes) - kCcmTagBytes;
     ready_at_ =
-        access.time + clock_.time(kHashBlockCycles * key_unwrap_blocks(encrypted.ephemeral_key.curve) +
-                                  ccm_cycles(text_bytes, cores_));
+        access.time + clock_.time(key_unwrap_cycles(*request.scheme) + ccm_cycles(text_bytes, cores_));
     activity({Block::Cipher, 0, access.time, ready_at_, access.info.message, "decrypt"});
     done->done_at(0, ready_at_);
     return tlm::TLM_OK_RESPONSE;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/tlm/bus_target.h"
+#include "models/tlm/record.h"
 #include "models/tlm/wires.h"
 #include "obusim/probe.h"
 
@@ -18,13 +19,14 @@ public:
     sc_core::sc_port<DoneWire> done{"done"};
     Probe<Activity> activity;
 
-    CipherUnit(const sc_core::sc_module_name& name, const Params& params)
-        : BusTarget(name), clock_(params.clock_mhz), cores_(params.cores) {}
+    CipherUnit(const sc_core::sc_module_name& name, const Params& params, const Records& records)
+        : BusTarget(name), records_(records), clock_(params.clock_mhz), cores_(params.cores) {}
 
 private:
     Status write(const Access& access, ByteSpan data) override;
     ByteSpan readable(std::uint64_t offset, SimTime time) const override;
 
+    const Records& records_;
     Clock clock_;
     unsigned cores_;
     Bytes plaintext_;

@@ -5,17 +5,17 @@
 namespace obu {
 
 HashUnit::Status HashUnit::write(const Access& access, ByteSpan data) {
-    if (access.offset >= hash_window::kResult) {
+    const std::uint64_t scheme = (access.offset - hash_window::start(0)) / 2;
+    if (scheme >= schemes_.all().size()) {
         return tlm::TLM_ADDRESS_ERROR_RESPONSE;
     }
     if (access.time < ready_at_) {
         return tlm::TLM_GENERIC_ERROR_RESPONSE;
     }
-    const bool chains = access.offset >= hash_window::kChain;
-    const auto algorithm = static_cast<HashAlgorithm>(access.offset % hash_window::kChain);
-    const ByteSpan prefix(result_.data(), chains ? digest_bytes(algorithm) : 0);
-    result_ = sha2(algorithm, prefix, data);
-    ready_at_ = access.time + clock_.time(kHashBlockCycles * sha2_blocks(prefix.size() + data.size()));
+    const HashFunction& hash = schemes_.all()[scheme]->facts().hash;
+    const ByteSpan prefix = access.offset == hash_window::chain(scheme) ? ByteSpan(result_) : ByteSpan();
+    ready_at_ = access.time + clock_.time(hash.cycles(prefix.size() + data.size()));
+    result_ = hash(prefix, data);
     activity({Block::Hash, 0, access.time, ready_at_, access.info.message, "hash"});
     done->done_at(0, ready_at_);
     return tlm::TLM_OK_RESPONSE;

@@ -3,24 +3,27 @@
 #include "models/tlm/bus_target.h"
 #include "models/tlm/wires.h"
 #include "obusim/probe.h"
-#include "obusim/sha2.h"
+#include "obusim/scheme.h"
 
 namespace obu {
 
-/// SHA-224 and SHA-256. It pads the data itself, and starts once the last word is in its buffer.
+/// Computes the hashes of the schemes, one message at a time. It starts once the last word is in its buffer,
+/// pads the data itself, and takes the cycles a block that the HashFunction states.
 class HashUnit : public BusTarget {
 public:
     sc_core::sc_port<DoneWire> done{"done"};
     Probe<Activity> activity;
 
-    HashUnit(const sc_core::sc_module_name& name, double clock_mhz) : BusTarget(name), clock_(clock_mhz) {}
+    HashUnit(const sc_core::sc_module_name& name, double clock_mhz, Schemes schemes)
+        : BusTarget(name), clock_(clock_mhz), schemes_(std::move(schemes)) {}
 
 private:
     Status write(const Access& access, ByteSpan data) override;
     ByteSpan readable(std::uint64_t offset, SimTime time) const override;
 
     Clock clock_;
-    Digest result_{};
+    Schemes schemes_;
+    Digest result_;
     SimTime ready_at_{};
 };
 

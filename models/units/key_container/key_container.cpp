@@ -6,40 +6,48 @@
 
 namespace obu {
 
-KeyContainer::KeyContainer(const sc_core::sc_module_name& name, const Provisioning& keys)
+KeyContainer::KeyContainer(const sc_core::sc_module_name& name, const Provisioning& keys,
+                           const Records& records)
     : BusTarget(name),
+      records_(records),
       anchors_(keys.trust_anchors),
       credentials_(keys.pseudonyms),
-      pseudonyms_(credentials_.size()) {
-    if (pseudonyms_ > 0) {
-        pseudonym_ = identity(0);
-    }
+      pseudonyms_(credentials_.size()),
+      pseudonym_(identity(0)) {
     if (keys.decryption) {
         credentials_.push_back(*keys.decryption);
-        recipient_ = identity(pseudonyms_);
     }
+    recipient_ = identity(pseudonyms_);
+    records_.pack(key_window::Issuer{}, issuer_);
 }
 
-key_window::Identity KeyContainer::identity(std::size_t number) const {
-    const auto& credential = credentials_[number];
-    return {credential.hash, credential.id, static_cast<std::uint32_t>(number),
-            static_cast<std::uint32_t>(credential.certificate.size())};
+Bytes KeyContainer::identity(std::size_t number) const {
+    key_window::Identity record;
+    if (number < credentials_.size()) {
+        const auto& credential = credentials_[number];
+        record = {credential.scheme, credential.hash, static_cast<std::uint16_t>(number),
+                  static_cast<std::uint16_t>(credential.certificate.size())};
+    }
+    Bytes bytes;
+    records_.pack(record, bytes);
+    return bytes;
 }
 
-U256 KeyContainer::private_key(std::uint32_t number) const {
-    return number < credentials_.size() ? credentials_[number].private_key : U256{};
+Blob KeyContainer::private_key(std::uint32_t number) const {
+    return number < credentials_.size() ? credentials_[number].private_key : Blob();
 }
 
 KeyContainer::Status KeyContainer::write(const Access& access, ByteSpan data) {
     if (access.offset == key_window::kSelectIssuer) {
-        const auto id = record_from<HashedId8>(data);
+        const auto id = number_from<HashedId8>(data);
         const auto found =
             std::find_if(anchors_.begin(), anchors_.end(), [id](const auto& ca) { return ca.id == id; });
-        issuer_ = found == anchors_.end() ? key_window::Issuer{} : key_window::Issuer{true, *found};
+        records_.pack(key_window::Issuer{found == anchors_.end() ? TrustAnchor{} : *found}, issuer_);
     } else if (access.offset != key_window::kNextPseudonym) {
         return tlm::TLM_ADDRESS_ERROR_RESPONSE;
     } else if (pseudonyms_ > 0) {
-        pseudonym_ = identity((pseudonym_.key_number + 1) % pseudonyms_);
+        present_pseudonym_ = (present_pseudonym_ + 1) % pseudonyms_;
+        pseudonym_ = identity(present_pseudonym_);
     }
     return tlm::TLM_OK_RESPONSE;
 }
@@ -47,11 +55,11 @@ KeyContainer::Status KeyContainer::write(const Access& access, ByteSpan data) {
 ByteSpan KeyContainer::readable(std::uint64_t offset, SimTime /*time*/) const {
     switch (offset) {
         case key_window::kIssuer:
-            return bytes_of(issuer_);
+            return issuer_;
         case key_window::kPseudonym:
-            return bytes_of(pseudonym_);
+            return pseudonym_;
         case key_window::kRecipient:
-            return bytes_of(recipient_);
+            return recipient_;
         default:
             const auto number = offset - key_window::kCertificate;
             return number < credentials_.size() ? ByteSpan(credentials_[number].certificate) : ByteSpan();

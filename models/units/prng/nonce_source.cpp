@@ -2,7 +2,6 @@
 
 #include "models/lib/crypto/drbg.h"
 #include "models/tlm/record.h"
-#include "models/tlm/unit_windows.h"
 #include "models/units/prng/lfsr.h"
 #include "obusim/random.h"
 
@@ -21,16 +20,25 @@ public:
         : long_{Lfsr::of_256_bits(random_bits(seed, "lfsr 256")), 256},
           short_{Lfsr::of_224_bits(random_bits(seed, "lfsr 224")), 224} {}
 
-    Nonce draw(const NonceRequest& request) override {
-        const auto& curve = curve_of(request.curve);
-        auto& [lfsr, bits, cycle] = curve.order_bits <= short_.bits ? short_ : long_;
-        lfsr.jump(request.cycle - cycle);
-        for (cycle = request.cycle;;) {
-            const U256 k = lfsr.content() >> (bits - curve.order_bits);
+    Nonce draw(const Job& job, Cycles asked_at) override {
+        const SchemeFacts& facts = job.scheme->facts();
+        auto& [lfsr, bits, cycle] = facts.secret_bits <= short_.bits ? short_ : long_;
+        lfsr.jump(asked_at - cycle);
+        for (cycle = asked_at;;) {
+            Bytes drawn;
+            while (drawn.size() < facts.secret_bytes()) {
+                // A nonce that is wider than the register waits for a wholly new content.
+                if (!drawn.empty()) {
+                    lfsr.jump(bits);
+                    cycle += bits;
+                }
+                drawn.resize(drawn.size() + bits / 8);
+                lfsr.content().to_bytes(&drawn[drawn.size() - bits / 8], bits / 8);
+            }
             lfsr.step();
             ++cycle;
-            if (curve.is_scalar(k)) {
-                return {k, cycle - request.cycle};
+            if (const Blob nonce = leading_bits(drawn, facts.secret_bits); job.scheme->is_secret(nonce)) {
+                return {nonce, cycle - asked_at};
             }
         }
     }
@@ -46,17 +54,24 @@ private:
     Register short_;
 };
 
+Bytes entropy(std::uint64_t seed) {
+    Bytes bytes;
+    for (const std::uint64_t word : random_bits(seed, "drbg").limbs) {
+        append(bytes, bytes_of(word));
+    }
+    return bytes;
+}
+
 // Both HMAC generators have a hash core of their own, since their state must not cross a bus.
 
 class DrbgNonces : public NonceSource {
 public:
-    explicit DrbgNonces(std::uint64_t seed)
-        : drbg_(HashAlgorithm::Sha256, bytes_of(random_bits(seed, "drbg"))) {}
+    explicit DrbgNonces(std::uint64_t seed) : drbg_(kSha256, entropy(seed)) {}
 
-    Nonce draw(const NonceRequest& request) override {
-        const auto before = drbg_.blocks();
-        const U256 k = drbg_.generate_scalar(curve_of(request.curve));
-        return {k, kHashBlockCycles * (drbg_.blocks() - before)};
+    Nonce draw(const Job& job, Cycles /*cycle*/) override {
+        const Cycles before = drbg_.cycles();
+        Blob nonce = drbg_.generate_secret(*job.scheme);
+        return {std::move(nonce), drbg_.cycles() - before};
     }
 
 private:
@@ -65,10 +80,10 @@ private:
 
 class Rfc6979Nonces : public NonceSource {
 public:
-    Nonce draw(const NonceRequest& request) override {
-        const auto nonce =
-            rfc6979_nonce(curve_of(request.curve), hash_for(request.curve), request.d, request.e);
-        return {nonce.k, kHashBlockCycles * nonce.blocks};
+    Nonce draw(const Job& job, Cycles /*cycle*/) override {
+        HmacDrbg generator(job.scheme->facts().hash, job.scheme->nonce_seed(job.private_key, job.digest));
+        Blob nonce = generator.generate_secret(*job.scheme);
+        return {std::move(nonce), generator.cycles()};
     }
 };
 

@@ -23,7 +23,7 @@ public:
 
     Prng(const sc_core::sc_module_name& name, const Params& params);
 
-    Draw draw(CurveId curve, const U256& e, const U256& d, SimTime time) override;
+    Draw draw(const Job& job, SimTime time) override;
 
 private:
     Clock clock_;

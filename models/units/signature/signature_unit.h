@@ -12,16 +12,17 @@
 namespace obu {
 
 /// The jobs that an engine can have under way at once: one, unless it is pipelined.
-unsigned lanes_of(const Engine& engine);
+unsigned lanes_of(const Engine& engine, const Schemes& schemes);
 
-/// The timed shell of any engine. Firmware sees each of its lanes as an engine of its own.
+/// The timed shell of any engine: a job takes the cycles that the engine gives, on its clock and its host's.
+/// Firmware sees each of its lanes as an engine of its own.
 class SignatureUnit : public BusTarget {
 public:
     struct Params {
         std::shared_ptr<Engine> engine;
         double clock_mhz;
         /// Null: the engine's own datapath.
-        const EcBackend* backend;
+        const Backend* backend;
         unsigned lanes;
         /// The number by which `done` names lane 0.
         unsigned first_lane;
@@ -34,19 +35,21 @@ public:
     sc_core::sc_port<NonceWire> nonces{"nonces"};
     Probe<Activity> activity;
 
-    SignatureUnit(const sc_core::sc_module_name& name, const Params& params);
+    SignatureUnit(const sc_core::sc_module_name& name, const Params& params, const Records& records);
 
 private:
     struct Lane {
-        engine_window::Answer answer;
+        Bytes answer;
         SimTime ready_at{};
     };
 
     Status write(const Access& access, ByteSpan data) override;
     ByteSpan readable(std::uint64_t offset, SimTime time) const override;
-    Lane run(const Access& access, const engine_window::Request& request, EcJob job);
-    JobRun compute(const EcJob& job, bool is_assumed) const;
+    /// Returns when the answer is ready.
+    SimTime run(const Access& access, engine_window::Request& request, engine_window::Answer& answer);
+    Engine::Run compute(const Job& job, bool is_assumed) const;
 
+    const Records& records_;
     Params params_;
     Clock clock_;
     Clock host_clock_;

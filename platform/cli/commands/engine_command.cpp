@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "models/lib/files/files.h"
+#include "obusim/errors.h"
 #include "platform/cli/commands/commands.h"
 #include "platform/cli/config_arguments.h"
 #include "platform/cli/standard_output.h"
@@ -14,7 +15,12 @@ ExitStatus run_jobs(const Arguments& arguments) {
     const Config config = config_from(arguments, Checks::EachKey);
     Engine& engine = *config.settings->obu.engines.engine;
     const std::string path = *arguments.value("--jobs");
-    const JobTable table = parse_jobs(read_file(path), path, engine.facts(), config.settings->traffic.curve);
+    const auto curve = curve_under(*config.settings->traffic.scheme);
+    if (!curve) {
+        throw InputError("no engine has a datapath for " + config.settings->traffic.scheme->facts().name +
+                         "; choose another security.curve");
+    }
+    const JobTable table = parse_jobs(read_file(path), path, engine.facts(), *curve);
     for (const auto& warning : table.warnings) {
         print_warning(warning);
     }

@@ -35,33 +35,40 @@ void check_clock(Findings& findings, const std::string& section, const std::stri
     }
 }
 
-void check_curve(Findings& findings, const std::string& section, const std::string& type,
-                 const EngineGroup& group, CurveId curve) {
-    const auto& curves = group.engine->facts().curves;
-    if (std::find(curves.begin(), curves.end(), curve) != curves.end()) {
+void check_scheme(Findings& findings, const std::string& section, const std::string& type,
+                  const EngineGroup& group, const Settings& settings, Operation operation) {
+    const Scheme& wanted = *settings.traffic.scheme;
+    if (group.engine->takes(wanted, operation)) {
         return;
     }
-    std::vector<std::string> names;
-    names.reserve(curves.size());
-    for (const auto known : curves) {
-        names.emplace_back(kCurveNames[static_cast<std::size_t>(known)]);
+    std::vector<std::string> curves;
+    for (const auto curve : group.engine->facts().curves) {
+        curves.emplace_back(name_of(curve));
     }
-    findings.refuse({"security.curve", section + ".type"},
-                    fmt::format("the {} engine lacks the curve {}; set security.curve to {}", type,
-                                kCurveNames[static_cast<std::size_t>(curve)], listed(names, "or")));
+    const auto& ecdsa = ecdsa_schemes().all();
+    const bool is_curve = std::count(ecdsa.begin(), ecdsa.end(), &wanted) > 0 && !curves.empty();
+    findings.refuse(
+        {"security.scheme", "security.curve", section + ".type"},
+        is_curve
+            ? fmt::format("the {} engine lacks the curve {}; set security.curve to {}", type,
+                          wanted.facts().name, listed(curves, "or"))
+            : fmt::format("the {} engine cannot {} with {}; choose another {}.type or security.scheme", type,
+                          operation == Operation::Sign ? "sign" : "verify", wanted.facts().name, section));
 }
 
 void check_engines(Findings& findings, const Settings& settings, const EngineChoice& choice) {
     const auto& obu = settings.obu;
-    const bool signs = settings.sends() && !obu.signing_engine;
-    if (settings.traffic.input.kind != InputKind::Recording || signs) {
-        check_curve(findings, "engine", choice.type, obu.engines, settings.traffic.curve);
+    if (settings.traffic.input.kind != InputKind::Recording) {
+        check_scheme(findings, "engine", choice.type, obu.engines, settings, Operation::Verify);
+    }
+    if (settings.sends() && !obu.signing_engine) {
+        check_scheme(findings, "engine", choice.type, obu.engines, settings, Operation::Sign);
     }
     check_clock(findings, "engine", choice.type, obu.engines);
     if (obu.signing_engine) {
         if (settings.sends()) {
-            check_curve(findings, "signing_engine", choice.signing_type, *obu.signing_engine,
-                        settings.traffic.curve);
+            check_scheme(findings, "signing_engine", choice.signing_type, *obu.signing_engine, settings,
+                         Operation::Sign);
         }
         check_clock(findings, "signing_engine", choice.signing_type, *obu.signing_engine);
     }

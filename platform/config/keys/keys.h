@@ -12,6 +12,8 @@ inline constexpr double kMaxClockMhz = 100'000;
 // Each area's keys, in AREA_keys.cpp.
 void add_run_keys(KeyTable& keys, Settings& settings);
 void add_traffic_keys(KeyTable& keys, Settings& settings, const Parts& parts);
+void add_scheme_keys(KeyTable& keys, Settings& settings, const SchemeRegistry& schemes,
+                     const Need& someone_signs);
 void add_engine_keys(KeyTable& keys, Settings& settings, const EngineRegistry& engines);
 void add_hardware_keys(KeyTable& keys, Settings& settings);
 void add_output_keys(KeyTable& keys, Settings& settings);

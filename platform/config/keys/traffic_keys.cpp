@@ -214,9 +214,7 @@ void add_traffic_keys(KeyTable& keys, Settings& settings, const Parts& parts) {
     add_sender_keys(keys, settings, parts);
     add_channel_keys(keys, traffic, parts);
     keys.check([&settings](Findings& findings) { check_replay_speed(findings, settings); });
-    keys.choice("security.curve", traffic.curve, kCurveNames,
-                "Of generated traffic and own messages, always with ECDSA.")
-        .only_with(someone_signs(settings));
+    add_scheme_keys(keys, settings, parts.schemes, someone_signs(settings));
     keys.paths("security.trust_anchors", traffic.trust_anchors, "Certificates of the CAs to trust, in OER.");
 }
 

@@ -20,11 +20,15 @@ std::uint64_t hash_of(ByteSpan bytes) {
 }  // namespace
 
 AdmissionRules::AdmissionRules(const ObuParams& obu)
-    : settings_(obu.firmware), freshness_(obu.freshness), epoch_(obu.epoch), assume_all_(obu.assume_all) {}
+    : schemes_(obu.schemes),
+      settings_(obu.firmware),
+      freshness_(obu.freshness),
+      epoch_(obu.epoch),
+      assume_all_(obu.assume_all) {}
 
 AdmissionRules::Evidence AdmissionRules::examine(const Frame& frame, SimTime arrival) const {
     Evidence evidence;
-    const SecuredMessage parsed = parse_secured_message(frame.message);
+    const SecuredMessage parsed = parse_secured_message(frame.message, schemes_);
     const SignedData& data = parsed.signed_data;
     const bool is_signed = parsed.kind == SecuredMessage::Kind::Signed;
     const bool is_beacon = is_signed
@@ -40,7 +44,7 @@ AdmissionRules::Evidence AdmissionRules::examine(const Frame& frame, SimTime arr
     if (settings_.check_replay && !frame.message.empty()) {
         // A copy can differ in s, and in whether it carries the certificate.
         evidence.fingerprint =
-            is_signed ? hash_of(data.to_be_signed) ^ frame.sender.value_or(data.signature.r.limbs[0])
+            is_signed ? hash_of(data.to_be_signed) ^ (frame.sender ? *frame.sender : data.signer())
                       : hash_of(frame.message);
         if (settings_.check_freshness && (data.generation_time || !is_signed)) {
             evidence.lifetime = from_seconds(std::min(freshness_.ahead_s + limit_s, kLongestLifetimeS));

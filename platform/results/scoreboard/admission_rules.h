@@ -34,6 +34,7 @@ public:
 private:
     std::string_view fault_objection(const Message& message, const Evidence& evidence) const;
 
+    Schemes schemes_;
     FirmwareSettings settings_;
     FreshnessLimits freshness_;
     Time64 epoch_;

@@ -8,24 +8,25 @@
 namespace obu {
 
 OwnSignatures::OwnSignatures(const ObuParams& obu)
-    : backend_(obu.backend != nullptr ? *obu.backend : openssl_backend()), pseudonyms_(obu.keys.pseudonyms) {}
+    : backend_(obu.backend != nullptr ? *obu.backend : openssl_backend()),
+      schemes_(obu.schemes),
+      pseudonyms_(obu.keys.pseudonyms) {}
 
 OwnSignatures::Reading OwnSignatures::read(ByteSpan message) const {
-    const SecuredMessage parsed = parse_secured_message(message);
+    const SecuredMessage parsed = parse_secured_message(message, schemes_);
     if (parsed.kind != SecuredMessage::Kind::Signed) {
         return {std::nullopt, "it is no signed message"};
     }
     const SignedData& data = parsed.signed_data;
-    const HashedId8 signer = data.certificate ? hashed_id8(certificate_hash(*data.certificate),
-                                                           hash_for(data.certificate->key.curve))
-                                              : data.signer_digest;
+    const HashedId8 signer = data.signer();
     const auto pseudonym = std::find_if(pseudonyms_.begin(), pseudonyms_.end(),
                                         [signer](const Credential& own) { return own.id == signer; });
     if (pseudonym == pseudonyms_.end()) {
         return {signer, "its signer is none of the OBU's pseudonyms"};
     }
-    const U256 e = signed_number(pseudonym->curve, data.to_be_signed, pseudonym->hash);
-    const bool is_right = backend_.compute(verify_job(e, data.signature, pseudonym->public_key)).ok;
+    const Digest digest = signed_digest(*pseudonym->scheme, data.to_be_signed, pseudonym->hash);
+    const bool is_right = data.signature.scheme == pseudonym->scheme &&
+                          backend_.run(verify_job(digest, data.signature, pseudonym->public_key)).ok;
     return {signer, is_right ? "" : "its signature is wrong"};
 }
 

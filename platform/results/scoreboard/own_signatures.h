@@ -24,7 +24,8 @@ public:
     Reading read(ByteSpan message) const;
 
 private:
-    const EcBackend& backend_;
+    const Backend& backend_;
+    Schemes schemes_;
     std::vector<Credential> pseudonyms_;
 };
 

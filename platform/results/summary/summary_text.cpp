@@ -400,8 +400,8 @@ std::string support_finding(const Summary& summary) {
         return "";
     }
     Parts curves;
-    for (const CurveId curve : summary.obu.engines.engine->facts().curves) {
-        curves.emplace_back(name_of(curve));
+    for (const Scheme* scheme : supported_schemes(summary.obu)) {
+        curves.push_back(scheme->facts().name);
     }
     return fmt::format(
         "UNSUPPORTED: for {} of the messages the OBU lacks the format or the curve, so they put no load "

@@ -10,24 +10,24 @@
 namespace obu {
 namespace {
 
-/// On fresh random scalars a job fails with a chance of about one in the order.
-EcResult computed(const EcBackend& backend, const EcJob& job) {
-    const EcResult result = backend.compute(job);
+/// On fresh random secrets a job practically never fails.
+Blob computed(const Backend& backend, const Job& job) {
+    JobResult result = backend.run(job);
     if (!result.ok) {
         throw SimulationError("a simulated sender's key or nonce is unusable");
     }
-    return result;
+    return std::move(result.output);
 }
 
-Point public_key_of(const EcBackend& backend, CurveId curve, const U256& private_key) {
-    return computed(backend, multiply_job(curve, private_key, curve_of(curve).generator)).point;
+Blob public_key_of(const Backend& backend, const Scheme& scheme, const Blob& private_key) {
+    return computed(backend, {&scheme, Operation::DeriveKey, {}, {}, {}, {}, private_key});
 }
 
-WireSignature sign(const EcBackend& backend, const Credential& signer, const U256& e, const U256& nonce,
+WireSignature sign(const Backend& backend, const Credential& signer, const Digest& digest, const Blob& nonce,
                    bool is_forged) {
-    const EcResult result = computed(backend, {EcOp::Sign, signer.curve, e, signer.private_key, nonce});
-    const U256 wrong_s = curve_of(signer.curve).mod_n.add(result.s, result.s);
-    return {signer.curve, result.r, is_forged ? wrong_s : result.s};
+    Blob value =
+        computed(backend, {signer.scheme, Operation::Sign, digest, {}, {}, {}, signer.private_key, nonce});
+    return {signer.scheme, is_forged ? signer.scheme->forge(value) : std::move(value)};
 }
 
 template <std::size_t N>
@@ -39,80 +39,91 @@ void fill(RandomStream& random, std::array<std::uint8_t, N>& bytes) {
 
 /// All but the keys, which are placeholders.
 CertificateContent content_of(const CertificateRequest& request, const TrustAnchor& issuer) {
+    const SchemeFacts& facts = issuer.scheme->facts();
+    if (request.is_implicit && !facts.has_implicit_certificates) {
+        throw InputError(facts.name + " has no implicit certificates; use explicit ones");
+    }
+    if (request.has_encryption_key && facts.shared_secret_bytes == 0) {
+        throw InputError(facts.name + " has no encryption keys; send no encrypted messages");
+    }
     CertificateContent content;
     content.issuer = issuer.id;
     content.validity = request.validity;
     content.psids = request.psids;
     content.is_implicit = request.is_implicit;
-    content.curve = issuer.curve;
+    content.scheme = issuer.scheme;
+    content.key = Blob(facts.key_bytes);
     if (request.has_encryption_key) {
-        content.encryption_key.emplace();
+        content.encryption_key = content.key;
     }
     return content;
 }
 
 void attach_certificate(Credential& credential, Bytes certificate) {
-    const HashAlgorithm algorithm = hash_for(credential.curve);
     credential.certificate = std::move(certificate);
-    credential.hash = sha2(algorithm, credential.certificate);
-    credential.id = hashed_id8(credential.hash, algorithm);
+    credential.hash = credential.scheme->facts().hash(credential.certificate);
+    credential.id = hashed_id8(credential.hash);
 }
 
 }  // namespace
 
-U256 draw_scalar(RandomStream& random, CurveId curve) {
-    return random_below(random, curve_of(curve).order);
-}
-
-CertificateAuthority::CertificateAuthority(const EcBackend& backend, CurveId curve, std::uint64_t seed,
+CertificateAuthority::CertificateAuthority(const Backend& backend, const Scheme& scheme, std::uint64_t seed,
                                            std::string_view name)
     : backend_(&backend), seed_(seed), name_(name) {
     RandomStream random(seed, "root of " + name_);
-    root_.curve = curve;
-    root_.private_key = draw_scalar(random, curve);
-    root_.public_key = public_key_of(backend, curve, root_.private_key);
+    root_.scheme = &scheme;
+    root_.private_key = draw_secret(random, scheme);
+    root_.public_key = public_key_of(backend, scheme, root_.private_key);
 
     CertificateContent content;
     content.authority_name = name_;
     content.validity = {0, Time64{std::numeric_limits<std::uint32_t>::max()} * 1'000'000};
-    content.curve = curve;
+    content.scheme = &scheme;
     content.key = root_.public_key;
-    const U256 e = signed_number(curve, encode_certificate_to_be_signed(content), sha2(hash_for(curve), {}));
+    const Digest digest =
+        signed_digest(scheme, encode_certificate_to_be_signed(content), scheme.facts().hash({}));
     attach_certificate(
-        root_, encode_certificate(content, sign(backend, root_, e, draw_scalar(random, curve), false)));
-    anchor_ = {root_.id, root_.hash, curve, root_.public_key,
-               parse_certificate(root_.certificate).certificate.validity};
+        root_, encode_certificate(content, sign(backend, root_, digest, draw_secret(random, scheme), false)));
+    anchor_ = {root_.id, root_.hash, &scheme, root_.public_key, encodable(content.validity)};
 }
 
-Credential CertificateAuthority::issue(const CertificateRequest& request) const {
-    const CurveId curve = root_.curve;
+Credential CertificateAuthority::issue(const CertificateRequest& request, const Prefetch& prefetch) const {
+    const Scheme& scheme = *root_.scheme;
     RandomStream random(seed_, name_, request.serial);
     CertificateContent content = content_of(request, anchor_);
+
     Credential credential;
-    credential.curve = curve;
-    credential.private_key = draw_scalar(random, curve);
-    credential.public_key = content.key = public_key_of(*backend_, curve, credential.private_key);
-    U256 decryption_key;
+    credential.scheme = &scheme;
+    credential.private_key = draw_secret(random, scheme);
+    credential.public_key = content.key = public_key_of(*backend_, scheme, credential.private_key);
+    Blob decryption_key;
     if (request.has_encryption_key) {
-        decryption_key = draw_scalar(random, curve);
-        content.encryption_key = public_key_of(*backend_, curve, decryption_key);
+        decryption_key = draw_secret(random, scheme);
+        content.encryption_key = public_key_of(*backend_, scheme, decryption_key);
     }
     fill(random, content.linkage);
 
-    const U256 e = signed_number(curve, encode_certificate_to_be_signed(content), root_.hash);
-    WireSignature signature{curve};
+    const Digest digest = signed_digest(scheme, encode_certificate_to_be_signed(content), root_.hash);
+    WireSignature signature{&scheme};
     if (request.is_implicit) {
-        // SEC 4, with the requester's and the issuer's random shares drawn as one. A forger lacks the
-        // issuer's part of the private key.
-        const PrimeField& n = curve_of(curve).mod_n;
-        const U256 own_part = n.mul(e, credential.private_key);
-        const U256 whole_key = n.add(own_part, root_.private_key);
-        credential.private_key = request.is_forged ? own_part : whole_key;
-        credential.public_key = public_key_of(*backend_, curve, whole_key);
+        const Blob share = credential.private_key;
+        const Blob whole = scheme.implicit_private_key(digest, share, root_.private_key);
+        // A forger lacks the issuer's part of the private key.
+        credential.private_key =
+            request.is_forged ? scheme.implicit_private_key(digest, share, Blob(share.size())) : whole;
+        credential.public_key = public_key_of(*backend_, scheme, whole);
     } else {
-        signature = sign(*backend_, root_, e, draw_scalar(random, curve), request.is_forged);
+        signature = sign(*backend_, root_, digest, draw_secret(random, scheme), request.is_forged);
     }
     attach_certificate(credential, encode_certificate(content, signature));
+
+    if (prefetch) {
+        if (const WireKey sent = as_sent(scheme, content.key); sent.is_packed) {
+            prefetch(unpack_job(sent));
+        }
+        prefetch(request.is_implicit ? reconstruction_job(scheme, digest, content.key, root_.public_key)
+                                     : verify_job(digest, signature, root_.public_key));
+    }
     if (request.has_encryption_key) {
         credential.private_key = decryption_key;
         credential.public_key = *content.encryption_key;
@@ -121,23 +132,9 @@ Credential CertificateAuthority::issue(const CertificateRequest& request) const 
 }
 
 std::size_t CertificateAuthority::certificate_bytes(const CertificateRequest& request) const {
-    return encode_certificate(content_of(request, anchor_), {root_.curve}).size();
-}
-
-std::vector<EcJob> CertificateAuthority::receiver_jobs(const Credential& credential) const {
-    Certificate certificate = parse_certificate(credential.certificate).certificate;
-    certificate.key.curve = root_.curve;
-    std::vector<EcJob> jobs;
-    if (certificate.key.compressed) {
-        jobs.push_back(decompress_job(certificate.key));
-    }
-    const U256 e = signed_number(root_.curve, certificate.to_be_signed, root_.hash);
-    if (!certificate.is_implicit) {
-        jobs.push_back(verify_job(e, certificate.signature, root_.public_key));
-    } else if (const auto value = whole_point(*backend_, certificate.key)) {
-        jobs.push_back(reconstruction_job(root_.curve, e, *value, root_.public_key));
-    }
-    return jobs;
+    return encode_certificate(content_of(request, anchor_),
+                              {root_.scheme, Blob(root_.scheme->facts().signature_bytes)})
+        .size();
 }
 
 Provisioning CertificateAuthority::provision(const CertificateRequest& first, std::size_t pseudonyms,
@@ -156,27 +153,26 @@ Provisioning CertificateAuthority::provision(const CertificateRequest& first, st
     return provisioning;
 }
 
-SignedMessage sign_message(const EcBackend& backend, const Credential& signer,
-                           const SigningRequest& request) {
+SignedMessage sign_message(const Backend& backend, const Credential& signer, const SigningRequest& request) {
     const Bytes to_be_signed = encode_to_be_signed(request.payload, request.header);
-    const U256 e = signed_number(signer.curve, to_be_signed, signer.hash);
-    const WireSignature signature = sign(backend, signer, e, request.nonce, request.is_forged);
+    const Digest digest = signed_digest(*signer.scheme, to_be_signed, signer.hash);
+    const WireSignature signature = sign(backend, signer, digest, request.nonce, request.is_forged);
     const ByteSpan certificate = request.attach_certificate ? ByteSpan(signer.certificate) : ByteSpan();
     return {encode_signed_message(to_be_signed, certificate, signer.id, signature),
-            verify_job(e, signature, signer.public_key)};
+            verify_job(digest, signature, signer.public_key)};
 }
 
-EncryptedMessage encrypt_message(const EcBackend& backend, const Credential& recipient, ByteSpan message,
+EncryptedMessage encrypt_message(const Backend& backend, const Credential& recipient, ByteSpan message,
                                  RandomStream& random) {
-    const CurveId curve = recipient.curve;
-    const U256 ephemeral = draw_scalar(random, curve);
+    const Scheme& scheme = *recipient.scheme;
+    const Blob ephemeral = draw_secret(random, scheme);
     EncryptionSecrets secrets;
-    secrets.ephemeral_key = {curve, public_key_of(backend, curve, ephemeral), false};
-    secrets.shared_secret = computed(backend, multiply_job(curve, ephemeral, recipient.public_key)).point;
+    secrets.ephemeral_key = {&scheme, public_key_of(backend, scheme, ephemeral)};
+    secrets.shared_secret = computed(backend, agreement_job(scheme, ephemeral, recipient.public_key));
     fill(random, secrets.key);
     fill(random, secrets.nonce);
     return {encrypt(secrets, recipient.hash, message),
-            multiply_job(curve, recipient.private_key, secrets.ephemeral_key.point)};
+            agreement_job(scheme, recipient.private_key, secrets.ephemeral_key.value)};
 }
 
 }  // namespace obu

@@ -15,7 +15,7 @@ namespace {
 
 /// Its certificate points into its bytes, so it stays where it was made.
 struct CertificateFile {
-    explicit CertificateFile(const std::filesystem::path& path);
+    CertificateFile(const std::filesystem::path& path, const Schemes& schemes);
     CertificateFile(const CertificateFile&) = delete;
     CertificateFile& operator=(const CertificateFile&) = delete;
 
@@ -55,17 +55,18 @@ std::string_view why_malformed(const std::string& content) {
     return "it is cut short, damaged or something else";
 }
 
-CertificateFile::CertificateFile(const std::filesystem::path& path) : name(path.string()) {
+CertificateFile::CertificateFile(const std::filesystem::path& path, const Schemes& schemes)
+    : name(path.string()) {
     const std::string content = read_file(path);
     bytes = binary_form(content);
-    const ParsedCertificate parsed = parse_certificate(bytes);
+    const ParsedCertificate parsed = parse_certificate(bytes, schemes);
     if (parsed.status == CertificateStatus::Malformed) {
         refuse(fmt::format("not an IEEE 1609.2 certificate: {}; give the CA's certificate in OER",
                            why_malformed(content)));
     }
     if (parsed.status == CertificateStatus::Unsupported) {
         refuse(
-            "this certificate's key is not supported (P-384 and SM2 keys are not); give only the CA that "
+            "this certificate's key is not supported (SM2 keys are not); give only the CA that "
             "issues the vehicles' certificates");
     }
     certificate = parsed.certificate;
@@ -75,20 +76,20 @@ CertificateFile::CertificateFile(const std::filesystem::path& path) : name(path.
     }
     can_be_checked = parsed.status == CertificateStatus::Ok;
     anchor.hash = certificate_hash(certificate);
-    anchor.id = hashed_id8(anchor.hash, hash_for(certificate.key.curve));
+    anchor.id = hashed_id8(anchor.hash);
     anchor.validity = certificate.validity;
 }
 
 bool is_signed_by(const Certificate& certificate, const TrustAnchor& issuer, const Digest& issuer_hash) {
-    const U256 e = signed_number(issuer.curve, canonical_to_be_signed(certificate), issuer_hash);
-    return certificate.signature.curve == issuer.curve &&
-           openssl_backend().compute(verify_job(e, certificate.signature, issuer.key)).ok;
+    const Digest digest = signed_digest(*issuer.scheme, canonical_to_be_signed(certificate), issuer_hash);
+    return certificate.signature.scheme == issuer.scheme &&
+           issuer.scheme->compute(verify_job(digest, certificate.signature, issuer.key)).ok;
 }
 
 /// Completes the file's anchor. `issuer` is complete already, or null if it is not among the files.
 void find_key(CertificateFile& file, const CertificateFile* issuer) {
     const Certificate& certificate = file.certificate;
-    WirePoint sent = certificate.key;
+    WireKey sent = certificate.key;
     if (certificate.is_implicit) {
         if (issuer == nullptr) {
             file.refuse(
@@ -96,18 +97,28 @@ void find_key(CertificateFile& file, const CertificateFile* issuer) {
                             "{:016x} to the trust anchors",
                             certificate.issuer.value_or(0)));
         }
-        sent.curve = issuer->anchor.curve;
+        if (issuer->anchor.scheme->facts().hash_id != sent.scheme->facts().hash_id) {
+            file.refuse(fmt::format("{} issues no implicit certificates; the file is damaged", issuer->name));
+        }
+        sent.scheme = issuer->anchor.scheme;
     }
-    std::optional<Point> key = whole_point(openssl_backend(), sent);
+    const Scheme& scheme = *sent.scheme;
+    std::optional<Blob> key = whole_key(openssl_backend(), sent);
+    // Packed and unpacked again, a key comes back only if it is one.
+    if (key && !sent.is_packed && scheme.facts().packed_key_bytes > 0 &&
+        whole_key(openssl_backend(), as_sent(scheme, *key)) != key) {
+        key.reset();
+    }
     if (key && certificate.is_implicit) {
-        const U256 e = signed_number(sent.curve, canonical_to_be_signed(certificate), issuer->anchor.hash);
-        key = openssl_backend().compute(reconstruction_job(sent.curve, e, *key, issuer->anchor.key)).point;
+        const Digest digest = signed_digest(scheme, canonical_to_be_signed(certificate), issuer->anchor.hash);
+        const JobResult result = scheme.compute(reconstruction_job(scheme, digest, *key, issuer->anchor.key));
+        key = result.ok ? std::optional(result.output) : std::nullopt;
     }
-    if (!key || !is_on_curve(curve_of(sent.curve), *key)) {
+    if (!key) {
         file.refuse(fmt::format("the certificate's key is not on the curve {}; the file is damaged",
-                                curve_of(sent.curve).name));
+                                scheme.facts().name));
     }
-    file.anchor.curve = sent.curve;
+    file.anchor.scheme = &scheme;
     file.anchor.key = *key;
 }
 
@@ -123,7 +134,7 @@ void check_signature(const CertificateFile& file, const CertificateFile* issuer)
             issuer->name));
     }
     if (!certificate.issuer && file.can_be_checked &&
-        !is_signed_by(certificate, file.anchor, sha2(certificate.issuer_hash, {}))) {
+        !is_signed_by(certificate, file.anchor, file.anchor.scheme->facts().hash({}))) {
         file.refuse("the root certificate's own signature is wrong; the file is damaged or forged");
     }
 }
@@ -132,7 +143,7 @@ using FilesById = std::map<HashedId8, CertificateFile*>;
 
 /// Issuers first. A loop would need a certificate that holds its own hash.
 void complete(CertificateFile& file, const FilesById& files) {
-    if (!file.anchor.key.is_infinity()) {
+    if (file.anchor.scheme != nullptr) {
         return;
     }
     const auto found = file.certificate.issuer ? files.find(*file.certificate.issuer) : files.end();
@@ -146,11 +157,12 @@ void complete(CertificateFile& file, const FilesById& files) {
 
 }  // namespace
 
-std::vector<TrustAnchor> load_trust_anchors(const std::vector<std::filesystem::path>& files) {
+std::vector<TrustAnchor> load_trust_anchors(const std::vector<std::filesystem::path>& files,
+                                            const Schemes& schemes) {
     std::list<CertificateFile> distinct;
     FilesById by_id;
     for (const auto& path : files) {
-        CertificateFile& file = distinct.emplace_back(path);
+        CertificateFile& file = distinct.emplace_back(path, schemes);
         if (!by_id.emplace(file.anchor.id, &file).second) {
             distinct.pop_back();
         }

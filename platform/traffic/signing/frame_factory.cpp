@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "obusim/errors.h"
+
 namespace obu {
 namespace {
 
@@ -17,38 +19,40 @@ bool is_encrypted(Form form) {
     return form == Form::Encrypted || form == Form::DamagedCiphertext || form == Form::ForAnother;
 }
 
-/// Sets the key's x to all ones, which is outside every field.
-void spoil_key(Credential& credential) {
+/// Sets the key's start to all ones: as a point's x, that is outside every field.
+void spoil_key(Credential& credential, const Schemes& schemes) {
+    const SchemeFacts& facts = credential.scheme->facts();
     Bytes& bytes = credential.certificate;
-    Bytes x(curve_of(credential.curve).field_bytes());
-    parse_certificate(bytes).certificate.key.point.x.to_bytes(x.data(), x.size());
-    std::fill_n(std::search(bytes.begin(), bytes.end(), x.begin(), x.end()), x.size(), 0xFF);
-    credential.hash = sha2(hash_for(credential.curve), bytes);
-    credential.id = hashed_id8(credential.hash, hash_for(credential.curve));
+    const Blob key = parse_certificate(bytes, schemes).certificate.key.value;
+    const std::size_t size = std::min(facts.secret_bytes(), key.size());
+    std::fill_n(std::search(bytes.begin(), bytes.end(), key.begin(), key.begin() + size), size, 0xFF);
+    credential.hash = facts.hash(bytes);
+    credential.id = hashed_id8(credential.hash);
 }
 
 }  // namespace
 
-FrameFactory::FrameFactory(const TrafficParams& params, const EcBackend& backend, std::uint64_t seed,
+FrameFactory::FrameFactory(const TrafficParams& params, const Backend& backend, std::uint64_t seed,
                            Time64 epoch)
     : backend_(backend),
-      curve_(params.curve),
+      scheme_(*params.scheme),
+      schemes_(params.schemes),
       seed_(seed),
       epoch_(epoch),
       is_implicit_(params.certificates == CertificateKind::ByProfile
-                       ? params.profile == Profile::Sae
+                       ? params.profile == Profile::Sae && scheme_.facts().has_implicit_certificates
                        : params.certificates == CertificateKind::Implicit),
       beacon_(MessageFormat::beacon(params)),
       event_(MessageFormat::event()),
-      authority_(backend, curve_, seed),
-      unknown_authority_(backend, curve_, seed, "unknown root") {
-    const bool is_script = params.input.kind == InputKind::Script;
+      authority_(backend, scheme_, seed),
+      unknown_authority_(backend, scheme_, seed, "unknown root") {
+    const bool may_encrypt = params.input.kind == InputKind::Script && scheme_.facts().shared_secret_bytes > 0;
     const auto first_of = [&](Pseudonym::Owner owner) {
         return request(Pseudonym::serial_of(owner, 0, 0), is_implicit_, CertificateDefect::None);
     };
     keys_ = authority_.provision(first_of(Pseudonym::Owner::Obu), kOwnPseudonyms,
-                                 is_script || params.encrypted_fraction > 0);
-    if (is_script) {
+                                 may_encrypt || params.encrypted_fraction > 0);
+    if (may_encrypt) {
         stranger_ = authority_.provision(first_of(Pseudonym::Owner::Stranger), 0, true).decryption;
     }
 }
@@ -83,14 +87,10 @@ const Credential& FrameFactory::credential(Pseudonym& pseudonym, const Prefetch&
         const auto& issuer =
             pseudonym.defect == CertificateDefect::UnknownIssuer ? unknown_authority_ : authority_;
         pseudonym.credential =
-            issuer.issue(request(pseudonym.serial, pseudonym.is_implicit, pseudonym.defect));
+            issuer.issue(request(pseudonym.serial, pseudonym.is_implicit, pseudonym.defect),
+                         pseudonym.defect == CertificateDefect::None ? prefetch : Prefetch());
         if (pseudonym.defect == CertificateDefect::KeyOffCurve) {
-            spoil_key(pseudonym.credential);
-        }
-        if (prefetch && pseudonym.defect == CertificateDefect::None) {
-            for (const EcJob& job : issuer.receiver_jobs(pseudonym.credential)) {
-                prefetch(job);
-            }
+            spoil_key(pseudonym.credential, schemes_);
         }
     });
     return pseudonym.credential;
@@ -103,16 +103,17 @@ std::size_t FrameFactory::message_bytes(const FramePlan& plan) const {
     }
     const std::size_t bytes =
         signed_message_bytes(content.payload_bytes(), content.header(plan.station),
-                             plan.attach_certificate ? plan.signer->certificate_bytes : 0, curve_);
+                             plan.attach_certificate ? plan.signer->certificate_bytes : 0, scheme_);
     if (is_encrypted(plan.form)) {
-        return encrypted_message_bytes(bytes, curve_);
+        return encrypted_message_bytes(bytes, scheme_);
     }
     return plan.form == Form::Malformed ? bytes - kBytesCutFromMalformed : bytes;
 }
 
 std::size_t FrameFactory::own_beacon_bytes(bool attach_certificate) const {
     return signed_message_bytes(beacon_.payload_bytes(), {beacon_.psid(), epoch_, std::nullopt},
-                                attach_certificate ? keys_.pseudonyms.front().certificate.size() : 0, curve_);
+                                attach_certificate ? keys_.pseudonyms.front().certificate.size() : 0,
+                                scheme_);
 }
 
 void FrameFactory::complete(Frame& frame, const FramePlan& plan, const Prefetch& prefetch) const {
@@ -129,7 +130,7 @@ void FrameFactory::complete(Frame& frame, const FramePlan& plan, const Prefetch&
     RandomStream nonces(seed_, "nonce", plan.serial);
     SignedMessage message = sign_message(backend_, signer,
                                          {payload, content.header(plan.station), plan.attach_certificate,
-                                          draw_scalar(nonces, curve_), plan.is_forged});
+                                          draw_secret(nonces, scheme_), plan.is_forged});
     frame.sender = signer.id;
     frame.message =
         is_encrypted(plan.form) ? encrypt(message.bytes, plan, prefetch) : std::move(message.bytes);
@@ -145,7 +146,10 @@ void FrameFactory::complete(Frame& frame, const FramePlan& plan, const Prefetch&
 Bytes FrameFactory::encrypt(const Bytes& message, const FramePlan& plan, const Prefetch& prefetch) const {
     RandomStream keys(seed_, "message key", plan.serial);
     const auto& recipient = plan.form == Form::ForAnother ? stranger_ : keys_.decryption;
-    EncryptedMessage encrypted = encrypt_message(backend_, recipient.value(), message, keys);
+    if (!recipient) {
+        throw InputError(scheme_.facts().name + " has no encryption keys; send no encrypted messages");
+    }
+    EncryptedMessage encrypted = encrypt_message(backend_, *recipient, message, keys);
     if (plan.form == Form::DamagedCiphertext) {
         encrypted.bytes.back() ^= 1;
     }

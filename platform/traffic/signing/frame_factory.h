@@ -1,6 +1,5 @@
 #pragma once
 
-#include <functional>
 #include <memory>
 #include <mutex>
 #include <optional>
@@ -12,13 +11,11 @@
 
 namespace obu {
 
-using Prefetch = std::function<void(const EcJob&)>;
-
 /// Turns plans into bytes. Every call is a pure function of its arguments, and safe on any thread.
 class FrameFactory {
 public:
     /// `backend` must outlive it.
-    FrameFactory(const TrafficParams& params, const EcBackend& backend, std::uint64_t seed, Time64 epoch);
+    FrameFactory(const TrafficParams& params, const Backend& backend, std::uint64_t seed, Time64 epoch);
 
     Time64 epoch() const { return epoch_; }
     /// Of an OBU that trusts the senders.
@@ -41,8 +38,9 @@ private:
     const Credential& credential(Pseudonym& pseudonym, const Prefetch& prefetch) const;
     Bytes encrypt(const Bytes& message, const FramePlan& plan, const Prefetch& prefetch) const;
 
-    const EcBackend& backend_;
-    CurveId curve_;
+    const Backend& backend_;
+    const Scheme& scheme_;
+    Schemes schemes_;
     std::uint64_t seed_;
     Time64 epoch_;
     bool is_implicit_;

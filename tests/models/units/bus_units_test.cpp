@@ -5,6 +5,7 @@
 #include "models/tlm/record.h"
 #include "models/units/hash/hash_unit.h"
 #include "models/units/key_container/key_container.h"
+#include "obusim/ec_job.h"
 #include "tests/support/simulate.h"
 
 namespace obu {
@@ -45,40 +46,39 @@ struct Driver : sc_core::sc_module, DoneWire {
     SimTime done{};
 };
 
-TEST(HashUnit, GivesTheDigestsOfFips180After68CyclesABlock) {
-    HashUnit unit("hash", 50);
+TEST(HashUnit, GivesTheDigestsOfFips180AfterFourCyclesMoreThanItsRounds) {
+    HashUnit unit("hash", 50, {});
     Driver driver("driver", unit);
     unit.done.bind(driver);
+    enum : unsigned { kP256, kP224, kP384 = 6 };
     const std::string one_block = "abc";
     const std::string two_blocks = "abcdbcdecdefdefgefghfghighijhijkijkljklmklmnlmnomnopnopq";
-    const auto check = [&](HashAlgorithm algorithm, const std::string& text, int blocks,
-                           const std::string& digest) {
-        ASSERT_TRUE(driver.write(hash_window::kStart + static_cast<unsigned>(algorithm),
-                                 Bytes(text.begin(), text.end())));
-        EXPECT_EQ(driver.done - now(), blocks * 68 * test::kCycleAt50Mhz);
+    const auto check = [&](unsigned scheme, const std::string& text, int cycles, const std::string& digest) {
+        ASSERT_TRUE(driver.write(hash_window::start(scheme), Bytes(text.begin(), text.end())));
+        EXPECT_EQ(driver.done - now(), cycles * test::kCycleAt50Mhz);
         EXPECT_FALSE(driver.read(hash_window::kResult, 4)) << "read too early";
-        EXPECT_FALSE(driver.write(hash_window::kStart, Bytes(1))) << "written while busy";
+        EXPECT_FALSE(driver.write(hash_window::start(0), Bytes(1))) << "written while busy";
         sc_core::wait(to_sc_time(driver.done - now()));
-        EXPECT_EQ(to_hex(driver.read(hash_window::kResult, digest_bytes(algorithm)).value()), digest);
+        EXPECT_EQ(to_hex(driver.read(hash_window::kResult, digest.size() / 2).value()), digest);
     };
     test::simulate([&] {
-        check(HashAlgorithm::Sha256, one_block, 1,
-              "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad");
-        check(HashAlgorithm::Sha256, two_blocks, 2,
-              "248d6a61d20638b8e5c026930c3e6039a33ce45964ff2167f6ecedd419db06c1");
-        check(HashAlgorithm::Sha224, one_block, 1,
-              "23097d223405d8228642a477bda255b32aadbce4bda0b3f7e36c9da7");
+        check(kP256, one_block, 68, "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad");
+        check(kP256, two_blocks, 2 * 68, "248d6a61d20638b8e5c026930c3e6039a33ce45964ff2167f6ecedd419db06c1");
+        check(kP384, one_block, 84,
+              "cb00753f45a35e8bb5a03d699ac65007272c32ab0eded1631a8b605a43ff5bed8086072ba1e7cc2358baeca134c825"
+              "a7");
+        check(kP224, one_block, 68, "23097d223405d8228642a477bda255b32aadbce4bda0b3f7e36c9da7");
     });
 }
 
 Credential credential(std::uint8_t mark) {
-    Credential made{Bytes(100, mark), {}, mark};
-    made.private_key.limbs.fill(0xA5A5A5A5A5A5A5A5);
-    return made;
+    return {Bytes(100, mark), Digest(Bytes(32, mark)), mark, &ecdsa_on(CurveId::P256), Blob(Bytes(32, 0xA5))};
 }
 
+const Records kRecords({}, widths_for({&ecdsa_on(CurveId::P256)}));
+
 TEST(KeyContainer, NoOffsetYieldsAPrivateKeyNotEvenToTheDebugger) {
-    KeyContainer keys("keys", {{}, {credential(1), credential(2)}, credential(3)});
+    KeyContainer keys("keys", {{}, {credential(1), credential(2)}, credential(3)}, kRecords);
     Driver driver("driver", keys);
     test::simulate([&] {
         int readable = 0;
@@ -94,12 +94,13 @@ TEST(KeyContainer, NoOffsetYieldsAPrivateKeyNotEvenToTheDebugger) {
 }
 
 TEST(KeyContainer, PseudonymsTakeTurnsAndTheDecryptionKeyIsNotAmongThem) {
-    KeyContainer keys("keys", {{}, {credential(1), credential(2)}, credential(3)});
+    KeyContainer keys("keys", {{}, {credential(1), credential(2)}, credential(3)}, kRecords);
     Driver driver("driver", keys);
     test::simulate([&] {
-        for (const HashedId8 id : {1, 2, 1}) {
-            const auto bytes = driver.read(key_window::kPseudonym, sizeof(key_window::Identity)).value();
-            EXPECT_EQ(record_from<key_window::Identity>(bytes).id, id);
+        for (const int mark : {1, 2, 1}) {
+            const auto bytes =
+                driver.read(key_window::kPseudonym, kRecords.bytes<key_window::Identity>()).value();
+            EXPECT_EQ(kRecords.unpack<key_window::Identity>(bytes).hash[0], mark);
             driver.write(key_window::kNextPseudonym, Bytes(1));
         }
     });

@@ -9,7 +9,7 @@ namespace {
 
 SignerRecord record(std::uint8_t mark) {
     SignerRecord signer;
-    signer.hash.fill(mark);
+    signer.hash = Digest(Bytes(32, mark));
     return signer;
 }
 

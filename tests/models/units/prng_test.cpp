@@ -5,6 +5,7 @@
 
 #include "models/units/prng/lfsr.h"
 #include "models/units/prng/nonce_source.h"
+#include "obusim/ec_job.h"
 
 namespace obu {
 namespace {
@@ -48,24 +49,35 @@ TEST(Lfsr, AJumpEqualsSingleSteps) {
     EXPECT_EQ(stepped.content(), jumped.content());
 }
 
+Job signing(const Scheme& scheme, std::uint8_t mark = 1) {
+    return {&scheme,
+            Operation::Sign,
+            Digest(Bytes(scheme.facts().hash.digest_bytes, mark)),
+            {},
+            {},
+            {},
+            Blob(Bytes(scheme.facts().secret_bytes(), 7))};
+}
+
 TEST(Nonces, AFreeRunningOneDependsOnTheMomentAndNotOnEarlierDraws) {
     const auto asked_twice = make_nonce_source(NonceKind::Lfsr, 1);
-    asked_twice->draw({CurveId::P256, 1000});
+    asked_twice->draw(signing(ecdsa_on(CurveId::P256)), 1000);
     const auto asked_once = make_nonce_source(NonceKind::Lfsr, 1);
-    EXPECT_EQ(asked_twice->draw({CurveId::P256, 5000}).k, asked_once->draw({CurveId::P256, 5000}).k);
+    EXPECT_EQ(asked_twice->draw(signing(ecdsa_on(CurveId::P256)), 5000).value,
+              asked_once->draw(signing(ecdsa_on(CurveId::P256)), 5000).value);
 }
 
 TEST(Nonces, AreInRangeAndDifferOnEveryCurve) {
     for (const auto kind : {NonceKind::Lfsr, NonceKind::HmacDrbg, NonceKind::Rfc6979}) {
-        for (std::size_t id = 0; id < kCurveNames.size(); ++id) {
-            const auto& curve = curve_of(static_cast<CurveId>(id));
+        for (const Scheme* scheme : ecdsa_schemes().all()) {
             const auto source = make_nonce_source(kind, 1);
-            std::set<U256> seen;
+            std::set<std::string> seen;
             for (std::uint64_t i = 1; i <= 50; ++i) {
-                const auto nonce = source->draw({curve.id, 5000 * i, U256::of(i), U256::of(7)});
-                EXPECT_TRUE(curve.is_scalar(nonce.k));
+                const auto nonce = source->draw(signing(*scheme, i), 5000 * i);
+                EXPECT_TRUE(nonce.value.size() == scheme->facts().secret_bytes() &&
+                            scheme->is_secret(nonce.value));
                 EXPECT_GT(nonce.cycles, 0U);
-                seen.insert(nonce.k);
+                seen.insert(to_hex(nonce.value));
             }
             EXPECT_EQ(seen.size(), 50U);
         }

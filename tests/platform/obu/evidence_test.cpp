@@ -12,11 +12,11 @@ Bytes undated_message(const Credential& signer, std::uint8_t content) {
     Bytes to_be_signed = encode_to_be_signed(Bytes{content}, {kCam, 0});
     to_be_signed.resize(to_be_signed.size() - sizeof(Time64));
     to_be_signed[to_be_signed.size() - kPreambleAndPsid] = 0;
-    const EcResult signature = tag_backend().compute({EcOp::Sign, signer.curve,
-                                                      signed_number(signer.curve, to_be_signed, signer.hash),
-                                                      signer.private_key, U256::of(7)});
+    const Digest digest = signed_digest(*signer.scheme, to_be_signed, signer.hash);
+    const JobResult signature = tag_backend().run(
+        {signer.scheme, Operation::Sign, digest, {}, {}, {}, signer.private_key, Blob(Bytes(32, 7))});
     return encode_signed_message(to_be_signed, signer.certificate, signer.id,
-                                 {signer.curve, signature.r, signature.s});
+                                 {signer.scheme, signature.output});
 }
 
 void receive_in_turn(Rig& rig, const std::vector<Bytes>& messages) {

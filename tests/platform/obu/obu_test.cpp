@@ -55,8 +55,8 @@ TEST(Obu, OpenSslAcceptsWhatTheDatapathSignsWithEachKindOfNonce) {
         rig->drain();
         const auto data = parse_secured_message(rig->at[Endpoint::Radio][1].bytes).signed_data;
         const auto& pseudonym = params.keys.pseudonyms.front();
-        const auto e = signed_number(pseudonym.curve, data.to_be_signed, pseudonym.hash);
-        EXPECT_TRUE(openssl_backend().compute(verify_job(e, data.signature, pseudonym.public_key)).ok);
+        const auto digest = signed_digest(*pseudonym.scheme, data.to_be_signed, pseudonym.hash);
+        EXPECT_TRUE(openssl_backend().run(verify_job(digest, data.signature, pseudonym.public_key)).ok);
     }
 }
 
@@ -95,7 +95,7 @@ TEST(Obu, ACacheSearchIsHiddenBehindTheHash) {
     // From the lookup's command: one instruction to the hash's; then, each transfer with a cycle for its
     // grant, what is signed, its blocks, the certificate's hash, two blocks, and the digest.
     const auto bytes = parse_secured_message(message).signed_data.to_be_signed.size();
-    const auto cycles = 2 + (1 + (bytes + 3) / 4) + 68 * sha2_blocks(bytes) + (1 + 8) + 68 * 2 + (1 + 8);
+    const auto cycles = 2 + (1 + (bytes + 3) / 4) + 68 * ((bytes + 8) / 64 + 1) + (1 + 8) + 68 * 2 + (1 + 8);
     EXPECT_EQ(rig.verdicts[2].stages[static_cast<std::size_t>(Stage::Hash)], cycles * kCycleAt50Mhz);
     EXPECT_EQ(rig.verdicts[2].stages[static_cast<std::size_t>(Stage::Queue)], SimTime());
     EXPECT_GT(rig.verdicts[1].engine_cycles, 19 * rig.verdicts[2].engine_cycles / 10)

@@ -125,7 +125,7 @@ bool may_pass(Bench& bench, Fault fault, Bytes bytes = {}, bool assumed = false)
 }
 
 Bytes message_made_at_zero() {
-    const WireSignature signature{CurveId::P256, {}, {}};
+    const WireSignature signature{&ecdsa_on(CurveId::P256), Blob(64)};
     return encode_signed_message(encode_to_be_signed(Bytes{1, 2, 3}, {36, 0}), {}, 1, signature);
 }
 
@@ -215,7 +215,7 @@ TEST(OwnSignatures, AWrongOneIsABreachUnderEveryBackend) {
                 CertificateAuthority(signing, CurveId::P256, 1).provision({1, {0, 1}, {36}}, 2, false);
             const Bytes payload{1, 2, 3};
             const Bytes sent = sign_message(signing, bench.obu.keys.pseudonyms[1],
-                                            {payload, {36, 0}, false, U256::of(7), is_wrong})
+                                            {payload, {36, 0}, false, Blob(Bytes(32, 7)), is_wrong})
                                    .bytes;
             const MessageId id = bench.show(1, OwnMessage{});
             bench.decide(id, 2, Outcome::Signed);

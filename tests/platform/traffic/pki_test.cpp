@@ -20,17 +20,21 @@ SignedMessage signed_by(const EcBackend& backend, const Credential& signer, bool
                         bool is_forged = false) {
     RandomStream random(1, "nonce");
     return sign_message(backend, signer,
-                        {kPayload, {36, 5}, attach, draw_scalar(random, signer.curve), is_forged});
+                        {kPayload, {36, 5}, attach, draw_secret(random, *signer.scheme), is_forged});
 }
 
 /// Calls `check` for each backend, curve and kind of certificate.
 template <typename Check>
 void for_each_pki(Check check) {
     for (const EcBackend* backend : {&openssl_backend(), &tag_backend()}) {
-        for (std::size_t curve = 0; curve < kCurveNames.size(); ++curve) {
-            const CertificateAuthority authority(*backend, static_cast<CurveId>(curve), 1);
+        for (const Scheme* scheme : ecdsa_schemes().all()) {
+            const CertificateAuthority authority(*backend, *scheme, 1);
             for (const bool is_implicit : {false, true}) {
-                SCOPED_TRACE(std::string(kCurveNames[curve]) + (is_implicit ? ", implicit" : ", explicit") +
+                if (is_implicit && !scheme->facts().has_implicit_certificates) {
+                    EXPECT_THROW(authority.issue(request_for(1, true)), InputError);
+                    continue;
+                }
+                SCOPED_TRACE(scheme->facts().name + (is_implicit ? ", implicit" : ", explicit") +
                              (backend == &tag_backend() ? ", tags" : ""));
                 check(*backend, authority, is_implicit);
             }
@@ -38,21 +42,30 @@ void for_each_pki(Check check) {
     }
 }
 
+bool is_same(const Job& a, const Job& b) {
+    return a.scheme == b.scheme && a.operation == b.operation && a.digest == b.digest &&
+           a.signature == b.signature && a.key == b.key && a.issuer_key == b.issuer_key &&
+           a.private_key == b.private_key;
+}
+
 TEST(Pki, HonestMessagesVerifyByExactlyTheJobsForetold) {
     for_each_pki([](const EcBackend& backend, const CertificateAuthority& authority, bool is_implicit) {
         SoftwareVerifier receiver(backend, {authority.anchor()});
         for (std::uint64_t serial = 0; serial < 4; ++serial) {
             const CertificateRequest request = request_for(serial, is_implicit);
-            const Credential signer = authority.issue(request);
+            std::vector<Job> foretold;
+            const Credential signer =
+                authority.issue(request, [&](const Job& job) { foretold.push_back(job); });
             EXPECT_EQ(signer.certificate.size(), authority.certificate_bytes(request));
             const SignedMessage with_digest = signed_by(backend, signer, false);
             EXPECT_EQ(receiver.receive(with_digest.bytes), Outcome::UnknownSigner);
 
             const SignedMessage message = signed_by(backend, signer);
             EXPECT_EQ(receiver.receive(message.bytes), Outcome::Verified);
-            std::vector<EcJob> foretold = authority.receiver_jobs(signer);
+
             foretold.push_back(message.verify_job);
-            EXPECT_TRUE(receiver.jobs == foretold);
+            EXPECT_TRUE(std::equal(foretold.begin(), foretold.end(), receiver.jobs.begin(),
+                                   receiver.jobs.end(), is_same));
             EXPECT_EQ(receiver.receive(with_digest.bytes), Outcome::Verified);
         }
     });
@@ -65,7 +78,7 @@ TEST(Pki, NoForgeryVerifies) {
         EXPECT_EQ(receiver.receive(signed_by(backend, authority.issue(request), true, true).bytes),
                   Outcome::BadSignature);
 
-        const CertificateAuthority stranger(backend, authority.anchor().curve, 1, "stranger");
+        const CertificateAuthority stranger(backend, *authority.anchor().scheme, 1, "stranger");
         EXPECT_EQ(receiver.receive(signed_by(backend, stranger.issue(request)).bytes),
                   Outcome::UnknownIssuer);
 
@@ -77,24 +90,28 @@ TEST(Pki, NoForgeryVerifies) {
 
 TEST(Pki, AProvisionedObuDecryptsWhatIsSentToIt) {
     for_each_pki([](const EcBackend& backend, const CertificateAuthority& authority, bool is_implicit) {
+        if (authority.anchor().scheme->facts().shared_secret_bytes == 0) {
+            EXPECT_THROW(authority.provision(request_for(10, false), 2, true), InputError);
+            return;
+        }
         const Provisioning obu = authority.provision(request_for(10, is_implicit), 2, true);
         ASSERT_EQ(obu.pseudonyms.size(), 2U);
         EXPECT_NE(obu.pseudonyms[0].id, obu.pseudonyms[1].id);
         const Credential& own = obu.decryption.value();
-        const WirePoint published = parse_certificate(own.certificate).certificate.encryption_key.value();
-        EXPECT_EQ(whole_point(backend, published), own.public_key);
+        const WireKey published = parse_certificate(own.certificate).certificate.encryption_key.value();
+        EXPECT_EQ(whole_key(backend, published), own.public_key);
 
         RandomStream random(1, "encryption");
         const EncryptedMessage message = encrypt_message(backend, own, kPayload, random);
-        EXPECT_EQ(message.bytes.size(), encrypted_message_bytes(kPayload.size(), own.curve));
+        EXPECT_EQ(message.bytes.size(), encrypted_message_bytes(kPayload.size(), *own.scheme));
         const SecuredMessage parsed = parse_secured_message(message.bytes);
         ASSERT_EQ(parsed.kind, SecuredMessage::Kind::Encrypted);
         const EncryptedData& data = parsed.encrypted_data;
         EXPECT_EQ(data.recipient, own.id);
-        const EcJob agreement =
-            multiply_job(own.curve, own.private_key, whole_point(backend, data.ephemeral_key).value());
-        EXPECT_TRUE(agreement == message.key_agreement_job);
-        EXPECT_EQ(decrypt(backend.compute(agreement).point, own.hash, data), kPayload);
+        const Job agreement =
+            agreement_job(*own.scheme, own.private_key, whole_key(backend, data.ephemeral_key).value());
+        EXPECT_TRUE(is_same(agreement, message.key_agreement_job));
+        EXPECT_EQ(decrypt(backend.run(agreement).output, own.hash, data), kPayload);
     });
 }
 
@@ -139,7 +156,7 @@ TEST(TrustAnchors, AChainLoadsInAnyOrderOnEveryCurve) {
         const auto anchors =
             load_trust_anchors({folder.write("below.oer", text_of(below.certificate)), root, root});
         ASSERT_EQ(anchors.size(), 2U);
-        EXPECT_TRUE(anchors[0].id == below.id && anchors[0].curve == below.curve &&
+        EXPECT_TRUE(anchors[0].id == below.id && anchors[0].scheme == below.scheme &&
                     anchors[0].key == below.public_key);
         EXPECT_TRUE(anchors[1].hash == authority.anchor().hash && anchors[1].key == authority.anchor().key);
     });
@@ -189,8 +206,8 @@ TEST(TrustAnchors, OtherStacksCertificatesLoadWithTheirIdsAndCurves) {
     ASSERT_EQ(anchors.size(), 6U);
     for (std::size_t i = 0; i < rows.size(); ++i) {
         EXPECT_EQ(anchors[i].id, std::stoull(rows[i].at("hashedid8"), nullptr, 16));
-        EXPECT_EQ(anchors[i].curve,
-                  rows[i].at("curve") == "NistP256" ? CurveId::P256 : CurveId::BrainpoolP256r1);
+        EXPECT_EQ(anchors[i].scheme->facts().name,
+                  rows[i].at("curve") == "NistP256" ? "p256" : "brainpoolp256r1");
     }
 }
 

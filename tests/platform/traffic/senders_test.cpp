@@ -366,21 +366,21 @@ TEST(Signing, NoThreadCountChangesAByteOrTheReport) {
 TEST(Signing, WorkersPrefetchTheJobsThatTheReceiverRuns) {
     std::mutex mutex;
     std::condition_variable prefetched;
-    std::set<U256> digests;
+    std::set<std::string> digests;
     TrafficRun run = run_for(60);
     run.threads = 2;
-    run.prefetch = [&](const EcJob& job) {
+    run.prefetch = [&](const Job& job) {
         const std::lock_guard lock(mutex);
-        digests.insert(job.e);
+        digests.insert(to_hex(job.digest));
         prefetched.notify_one();
     };
     const Traffic traffic = make_traffic(steady(8), run);
     SoftwareVerifier verifier(tag_backend(), traffic.keys.trust_anchors);
-    std::set<U256> needed;
+    std::set<std::string> needed;
     while (const auto stimulus = traffic.source->next()) {
         if (const auto* frame = std::get_if<Frame>(&stimulus->content)) {
             verifier.receive(frame->message);
-            needed.insert(verifier.jobs.back().e);
+            needed.insert(to_hex(verifier.jobs.back().digest));
         }
         if (needed.size() == 100) {
             std::unique_lock lock(mutex);
@@ -407,7 +407,7 @@ TEST(Signing, ThePlannedSizeIsTheSizeOnTheAir) {
     for (unsigned round = 0; round < 60; ++round) {
         TrafficParams params;
         params.input = input_named("script");
-        params.curve = static_cast<CurveId>(round % kCurveNames.size());
+        params.scheme = &ecdsa_on(static_cast<CurveId>(round % kCurveNames.size()));
         params.profile = static_cast<Profile>(random.below(3));
         params.payload_bytes = random.chance(0.5) ? random.below(100) : 1800;
         const FrameFactory factory(params, tag_backend(), round, Time64{1} << 49);
@@ -423,7 +423,7 @@ TEST(Signing, ThePlannedSizeIsTheSizeOnTheAir) {
             Frame frame;
             factory.complete(frame, plan, {});
             ASSERT_EQ(frame.message.size(), factory.message_bytes(plan)) << round << ' ' << form;
-            ASSERT_LE(frame.message.size(), kMaxMessageBytes);
+            ASSERT_LE(frame.message.size(), kMaxFrameBytes);
         }
     }
 }

@@ -12,7 +12,7 @@ namespace obu::test {
 /// A receiver with no timing and an endless cache. It checks signatures, and neither time nor permissions.
 class SoftwareVerifier {
 public:
-    SoftwareVerifier(const EcBackend& backend, std::vector<TrustAnchor> anchors,
+    SoftwareVerifier(const Backend& backend, std::vector<TrustAnchor> anchors,
                      bool accepts_unknown_issuers = false)
         : backend_(backend),
           anchors_(std::move(anchors)),
@@ -20,7 +20,7 @@ public:
 
     /// Of the last message: what it signed, if its signer's certificate was ever seen, and the jobs it took.
     std::optional<Digest> digest;
-    std::vector<EcJob> jobs;
+    std::vector<Job> jobs;
 
     Outcome receive(ByteSpan bytes) {
         digest.reset();
@@ -39,20 +39,24 @@ public:
     }
 
 private:
-    EcResult run(const EcJob& job) {
+    JobResult run(const Job& job) {
         jobs.push_back(job);
-        return backend_.compute(job);
+        return backend_.run(job);
     }
 
-    Outcome find_key(const Certificate& certificate, Point& key) {
-        key = certificate.key.compressed ? run(decompress_job(certificate.key)).point : certificate.key.point;
+    Outcome find_key(const Certificate& certificate, Blob& key) {
+        key = certificate.key.is_packed ? run(unpack_job(certificate.key)).output : certificate.key.value;
+        if (key.empty()) {
+            return Outcome::BadCertificate;
+        }
         for (const TrustAnchor& issuer : anchors_) {
             if (issuer.id == certificate.issuer) {
-                const U256 e = signed_number(issuer.curve, canonical_to_be_signed(certificate), issuer.hash);
-                const EcResult result =
-                    run(certificate.is_implicit ? reconstruction_job(issuer.curve, e, key, issuer.key)
+                const Digest e =
+                    signed_digest(*issuer.scheme, canonical_to_be_signed(certificate), issuer.hash);
+                const JobResult result =
+                    run(certificate.is_implicit ? reconstruction_job(*issuer.scheme, e, key, issuer.key)
                                                 : verify_job(e, certificate.signature, issuer.key));
-                key = certificate.is_implicit ? result.point : key;
+                key = certificate.is_implicit ? result.output : key;
                 return result.ok ? Outcome::Verified : Outcome::BadCertificate;
             }
         }
@@ -64,33 +68,33 @@ private:
         HashedId8 id = data.signer_digest;
         if (data.certificate) {
             const Digest hash = certificate_hash(*data.certificate);
-            id = hashed_id8(hash, data.hash);
+            id = hashed_id8(hash);
             hashes_[id] = hash;
         }
         if (hashes_.count(id) != 0) {
-            digest = signed_digest(data.hash, data.to_be_signed, hashes_[id]);
+            digest = signed_digest(*data.signature.scheme, data.to_be_signed, hashes_[id]);
         }
-        Point key = keys_[id];
+        Blob key = keys_[id];
         if (data.certificate) {
             if (const Outcome outcome = find_key(*data.certificate, key); outcome != Outcome::Verified) {
                 return outcome;
             }
-        } else if (key.is_infinity()) {
+        } else if (key.empty()) {
             return Outcome::UnknownSigner;
         }
-        const U256 e = signed_number(data.signature.curve, data.to_be_signed, hashes_[id]);
-        if (!run(verify_job(e, data.signature, key)).ok) {
+
+        if (!run(verify_job(*digest, data.signature, key)).ok) {
             return Outcome::BadSignature;
         }
         keys_[id] = key;
         return Outcome::Verified;
     }
 
-    const EcBackend& backend_;
+    const Backend& backend_;
     std::vector<TrustAnchor> anchors_;
     bool accepts_unknown_issuers_;
     std::map<HashedId8, Digest> hashes_;
-    std::map<HashedId8, Point> keys_;
+    std::map<HashedId8, Blob> keys_;
 };
 
 }  // namespace obu::test

@@ -24,7 +24,7 @@ TEST(Threads, VerifyingAheadChangesNoVerdict) {
         MemoBackend memo(known_keys, 256);
         TrafficRun run = run_for(4, known_keys);
         run.threads = threads;
-        run.prefetch = [&memo](const EcJob& job) { memo.prefetch(job); };
+        run.prefetch = [&memo](const Job& job) { memo.prefetch(job); };
         const Traffic traffic = make_traffic(params, run);
         SoftwareVerifier verifier(memo, traffic.keys.trust_anchors);
         std::vector<Outcome> outcomes;

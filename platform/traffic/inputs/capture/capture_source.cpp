@@ -70,9 +70,7 @@ Frame frame_of(std::uint64_t number, const V2xPacket& packet) {
     if (packet.has_envelope && message.kind == SecuredMessage::Kind::Signed) {
         const SignedData& data = message.signed_data;
         frame.psid = data.psid;
-        frame.sender = data.certificate ? hashed_id8(certificate_hash(*data.certificate),
-                                                     hash_for(data.certificate->key.curve))
-                                        : data.signer_digest;
+        frame.sender = data.signer();
     }
     return frame;
 }

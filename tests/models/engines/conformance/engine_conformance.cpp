@@ -6,7 +6,7 @@
 #include "models/engines/support/cost_model.h"
 #include "models/engines/support/random_jobs.h"
 #include "models/lib/crypto/signature_math.h"
-#include "obusim/sha2.h"
+#include "obusim/hash.h"
 #include "tests/support/test_files.h"
 
 namespace obu {
@@ -153,9 +153,7 @@ void expect_ecdsa_vectors(Engine& engine, const std::string& file) {
         const Bytes message = row.count("Msg") != 0
                                   ? from_hex(row.at("Msg")).value()
                                   : Bytes(row.at("msg_ascii").begin(), row.at("msg_ascii").end());
-        const HashAlgorithm algorithm = hash == "SHA-224" ? HashAlgorithm::Sha224 : HashAlgorithm::Sha256;
-        const Digest digest = sha2(algorithm, message);
-        const U256 e = digest_to_number(curve_of(curve), {digest.data(), digest_bytes(algorithm)});
+        const U256 e = digest_to_number(curve_of(curve), (hash == "SHA-224" ? kSha224 : kSha256)(message));
         const U256 r = number(row, "R");
         const U256 s = number(row, "S");
         if (row.count("k") != 0) {
@@ -264,8 +262,7 @@ void expect_reference_vectors_pass(Engine& engine) {
     }
     if (has_curve(engine, CurveId::P256)) {
         for (const CsvRow& row : read_csv(reference_path("vectors/ecqv_p256.csv"))) {
-            const U256 e =
-                U256::from_bytes(sha2(HashAlgorithm::Sha256, from_hex(row.at("CertU")).value())) >> 1;
+            const U256 e = U256::from_bytes(kSha256(from_hex(row.at("CertU")).value())) >> 1;
             expect_result(
                 engine, multiply_add(CurveId::P256, e, point(row, "PUx", "PUy"), point(row, "QCAx", "QCAy")),
                 point_result(point(row, "QUx", "QUy")));

@@ -3,6 +3,7 @@
 
 #include "models/lib/crypto/drbg.h"
 #include "models/lib/crypto/openssl_handles.h"
+#include "obusim/ec_job.h"
 #include "tests/support/test_files.h"
 
 namespace obu {
@@ -11,8 +12,8 @@ namespace {
 using openssl::Handle;
 using openssl::require;
 
-constexpr std::array<std::pair<HashAlgorithm, const char*>, 2> kAlgorithms{
-    {{HashAlgorithm::Sha256, "SHA-256"}, {HashAlgorithm::Sha224, "SHA-224"}}};
+constexpr std::array<std::pair<HashFunction, const char*>, 3> kAlgorithms{
+    {{kSha256, "SHA-256"}, {kSha224, "SHA-224"}, {kSha384, "SHA-384"}}};
 
 Bytes random_bytes(RandomStream& random, std::size_t count) {
     Bytes bytes(count);
@@ -22,8 +23,8 @@ Bytes random_bytes(RandomStream& random, std::size_t count) {
     return bytes;
 }
 
-HashAlgorithm algorithm_of(const test::CsvRow& row) {
-    return row.at("hash") == "SHA-224" ? HashAlgorithm::Sha224 : HashAlgorithm::Sha256;
+const HashFunction& algorithm_of(const test::CsvRow& row) {
+    return row.at("hash") == "SHA-224" ? kSha224 : kSha256;
 }
 
 TEST(Sha2, PassesTheNistVectorsWhereverTheMessageIsSplit) {
@@ -32,21 +33,21 @@ TEST(Sha2, PassesTheNistVectorsWhereverTheMessageIsSplit) {
         const Bytes message = from_hex(row.at("msg")).value();
         const std::size_t cut = message.size() / 3;
         const Digest digest =
-            sha2(algorithm_of(row), ByteSpan(message).subspan(0, cut), ByteSpan(message).subspan(cut));
-        EXPECT_EQ(to_hex({digest.data(), digest_bytes(algorithm_of(row))}), row.at("digest"));
+            algorithm_of(row)(ByteSpan(message).subspan(0, cut), ByteSpan(message).subspan(cut));
+        EXPECT_EQ(to_hex(digest), row.at("digest"));
     }
 }
 
 TEST(Hmac, AgreesWithOpensslForKeysShorterAndLongerThanABlock) {
     RandomStream random(1, "hmac");
     for (const auto& [algorithm, name] : kAlgorithms) {
-        for (const std::size_t key_bytes : {1, 32, 64, 65, 200}) {
+        for (const std::size_t key_bytes : {1, 32, 64, 65, 128, 129, 200}) {
             const Bytes key = random_bytes(random, key_bytes);
             const Bytes message = random_bytes(random, random.below(200));
-            Digest expected{};
+            Digest expected(algorithm.digest_bytes);
             require(EVP_Q_mac(nullptr, "HMAC", nullptr, name, nullptr, key.data(), key.size(), message.data(),
                               message.size(), expected.data(), expected.size(), nullptr) != nullptr);
-            EXPECT_EQ(hmac_sha2(algorithm, key, message), expected);
+            EXPECT_EQ(hmac_of(algorithm, key, message), expected);
         }
     }
 }
@@ -96,14 +97,11 @@ TEST(Rfc6979, GivesTheRfcsNonces) {
     int checked = 0;
     for (const auto& row : test::read_csv(test::reference_path("vectors/ecdsa_rfc6979.csv"))) {
         if (row.at("hash") == "SHA-224" || row.at("hash") == "SHA-256") {
-            const Curve& curve = curve_of(row.at("curve") == "P-224" ? CurveId::P224 : CurveId::P256);
-            const HashAlgorithm algorithm = algorithm_of(row);
+            const Scheme& scheme = ecdsa_on(row.at("curve") == "P-224" ? CurveId::P224 : CurveId::P256);
             const Digest digest =
-                sha2(algorithm, Bytes(row.at("msg_ascii").begin(), row.at("msg_ascii").end()));
-            const U256 e = digest_to_number(curve, {digest.data(), digest_bytes(algorithm)});
-            EXPECT_EQ(rfc6979_nonce(curve, algorithm, U256::from_hex(row.at("d")).value(), e)
-                          .k.to_hex(curve.order_bytes()),
-                      row.at("k"));
+                algorithm_of(row)(Bytes(row.at("msg_ascii").begin(), row.at("msg_ascii").end()));
+            HmacDrbg generator(algorithm_of(row), scheme.nonce_seed(from_hex(row.at("d")).value(), digest));
+            EXPECT_EQ(to_hex(generator.generate_secret(scheme)), row.at("k"));
             ++checked;
         }
     }
@@ -111,8 +109,9 @@ TEST(Rfc6979, GivesTheRfcsNonces) {
 }
 
 TEST(Rfc6979, TakesTwoHmacsOfFiveBlocksAndThreeOfFour) {
-    EXPECT_EQ(rfc6979_nonce(curve_of(CurveId::P256), HashAlgorithm::Sha256, U256::of(1), U256::of(2)).blocks,
-              22U);
+    HmacDrbg generator(kSha256, Bytes(64, 1));
+    generator.generate_secret(ecdsa_on(CurveId::P256));
+    EXPECT_EQ(generator.cycles(), 22U * 68);
 }
 
 }  // namespace

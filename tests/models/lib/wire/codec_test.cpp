@@ -2,6 +2,8 @@
 
 #include "models/lib/wire/certificate_writer.h"
 #include "models/lib/wire/geonetworking.h"
+#include "models/lib/wire/signed_digest.h"
+#include "obusim/ec_job.h"
 #include "obusim/message_writer.h"
 #include "obusim/random.h"
 #include "tests/support/hex.h"
@@ -49,8 +51,8 @@ Kind kind_of(const std::string& text) {
     return parse_secured_message(hex(text)).kind;
 }
 
-U256 number(const std::string& text) {
-    return U256::from_bytes(hex(text));
+Blob blob(const std::string& text) {
+    return Blob(hex(text));
 }
 
 TEST(Codec, ReadsAMessageWithEveryOptionalField) {
@@ -65,8 +67,7 @@ TEST(Codec, ReadsAMessageWithEveryOptionalField) {
     EXPECT_EQ(data.expiry_time, 6U);
     EXPECT_EQ(data.position.value().latitude, -300);
     EXPECT_EQ(data.position.value().longitude, 400);
-    EXPECT_EQ(data.signature.r, number("55*32"));
-    EXPECT_EQ(data.signature.s, number("77*32"));
+    EXPECT_EQ(data.signature.value, blob("55*32 77*32"));
 
     const Certificate& signer = data.certificate.value();
     EXPECT_EQ(signer.encoded.copy(), hex(certificate()));
@@ -74,8 +75,8 @@ TEST(Codec, ReadsAMessageWithEveryOptionalField) {
     EXPECT_EQ(signer.validity.start, 1'000'000'000U);
     EXPECT_EQ(signer.validity.end, (1000 + 120 * 3600) * Time64{1'000'000});
     EXPECT_EQ(permitted_psids(signer), (std::vector<Psid>{36, 0x204097, 137}));
-    EXPECT_EQ(signer.key.point, (Point{number("33*32"), number("01")}));
-    EXPECT_EQ(signer.encryption_key.value().curve, CurveId::BrainpoolP256r1);
+    EXPECT_EQ(signer.key.value, blob("33*32 01"));
+    EXPECT_EQ(signer.encryption_key.value().scheme, &ecdsa_on(CurveId::BrainpoolP256r1));
 }
 
 TEST(Codec, SkipsEveryKindOfRegion) {
@@ -84,7 +85,7 @@ TEST(Codec, SkipsEveryKindOfRegion) {
         const Bytes bytes = hex(certificate(kCanonicalKeys, kSignature, region));
         const ParsedCertificate parsed = parse_certificate(bytes);
         EXPECT_EQ(parsed.status, CertificateStatus::Ok) << region;
-        EXPECT_EQ(parsed.certificate.key.point.x, number("33*32")) << region;
+        EXPECT_EQ(parsed.certificate.key.value, blob("33*32 01")) << region;
     }
 }
 
@@ -94,10 +95,10 @@ TEST(Codec, ACertificateHashesAsItsCanonicalFormWhateverFormItsPointsHave) {
         for (const char* r : {"80 55*32", "82 55*32", "83 55*32", "84 55*32 66*32"}) {
             const Bytes bytes = hex(certificate(keys, std::string("80 ") + r + " 77*32"));
             const Certificate parsed = parse_certificate(bytes).certificate;
-            EXPECT_EQ(certificate_hash(parsed), sha2(HashAlgorithm::Sha256, canonical)) << r;
+            EXPECT_EQ(certificate_hash(parsed), kSha256(canonical)) << r;
             EXPECT_EQ(canonical_to_be_signed(parsed),
                       parse_certificate(canonical).certificate.to_be_signed.copy());
-            EXPECT_EQ(parsed.signature.r, number("55*32"));
+            EXPECT_EQ(parsed.signature.value, blob("55*32 77*32"));
         }
     }
 }
@@ -108,14 +109,15 @@ TEST(Codec, ExtensionsOfALaterEditionAreSkippedAndStayInWhatIsHashed) {
     const Bytes bytes = hex(message("810101 " + extended));
     const SecuredMessage parsed = parse_secured_message(bytes);
     ASSERT_EQ(parsed.kind, Kind::Signed);
-    EXPECT_EQ(certificate_hash(*parsed.signed_data.certificate), sha2(HashAlgorithm::Sha256, hex(extended)));
+    EXPECT_EQ(certificate_hash(*parsed.signed_data.certificate), kSha256(hex(extended)));
 }
 
 TEST(Codec, RIsTakenModuloTheOrder) {
     // Brainpool's order is a9fb57db...974856a7.
     const Bytes bytes = hex(message(
         kDigestSigner, "8182 a9fb57dba1eea9bc3e660a909d838d718c397aa3b561a6f7901e0e82974856a9 77*32"));
-    EXPECT_EQ(parse_secured_message(bytes).signed_data.signature.r, number("02"));
+    const WireSignature signature = parse_secured_message(bytes).signed_data.signature;
+    EXPECT_EQ(in_numbers(verify_job(Digest(32), signature, Blob(64))).r, U256::of(2));
 }
 
 TEST(Codec, TheFirstCertificateOfAChainIsTheSigner) {
@@ -129,11 +131,10 @@ TEST(Codec, WhatIsWellFormedButBeyondTheObuIsUnsupported) {
     const std::string p384_signature = "82 61 80 55*48 77*48";
     EXPECT_EQ(kind_of("02 80bc 8002"), Kind::Unsupported);
     EXPECT_EQ(kind_of(message("82")), Kind::Unsupported);
-    EXPECT_EQ(kind_of(replaced(message(kDigestSigner, p384_signature), "038100", "038101")),
-              Kind::Unsupported);
+    EXPECT_EQ(kind_of(message(kDigestSigner, p384_signature)), Kind::Unsupported) << "under SHA-256";
     EXPECT_EQ(kind_of(replaced(message(), "038100", "038102")), Kind::Unsupported);
     EXPECT_EQ(kind_of(message("810101 " + certificate(kCanonicalKeys, p384_signature))), Kind::Unsupported);
-    EXPECT_EQ(kind_of(message("810101 " + certificate("008182 11*32 8082 31 82 33*48"))), Kind::Unsupported);
+    EXPECT_EQ(kind_of(message("810101 " + certificate("008182 11*32 8084 21 82 33*32"))), Kind::Unsupported);
     EXPECT_EQ(kind_of(message(kDigestSigner, "84 40 55*64")), Kind::Unsupported);
     EXPECT_EQ(kind_of("0382 0101 803132333435363738 80 44*12 14 55*20"), Kind::Unsupported);
     EXPECT_EQ(kind_of("0383 01 00"), Kind::Unsupported);
@@ -146,8 +147,9 @@ TEST(Codec, ACaUnderAP384RootKeepsAUsableKeyAndItsCanonicalHash) {
     };
     const Bytes bytes = under_p384("83");
     const ParsedCertificate parsed = parse_certificate(bytes);
-    EXPECT_EQ(parsed.status, CertificateStatus::UnsupportedIssuer);
-    EXPECT_EQ(certificate_hash(parsed.certificate), sha2(HashAlgorithm::Sha256, under_p384("80")));
+    EXPECT_EQ(parsed.status, CertificateStatus::Ok);
+    EXPECT_EQ(parsed.certificate.issuer_scheme().facts().name, "brainpoolp384r1");
+    EXPECT_EQ(certificate_hash(parsed.certificate), kSha256(under_p384("80")));
 }
 
 TEST(Codec, WhatBreaksTheGrammarIsMalformed) {
@@ -174,8 +176,8 @@ TEST(Codec, FindsTheCertificateRecipientAmongOthers) {
     ASSERT_EQ(parsed.kind, Kind::Encrypted);
     const EncryptedData& data = parsed.encrypted_data;
     EXPECT_EQ(data.recipient, 0x0102030405060708U);
-    EXPECT_EQ(data.ephemeral_key.curve, CurveId::BrainpoolP256r1);
-    EXPECT_EQ(data.ephemeral_key.point, (Point{number("11*32"), number("01")}));
+    EXPECT_EQ(data.ephemeral_key.scheme, &ecdsa_on(CurveId::BrainpoolP256r1));
+    EXPECT_EQ(data.ephemeral_key.value, blob("11*32 01"));
     EXPECT_EQ(data.wrapped_key.copy(), hex("22*16"));
     EXPECT_EQ(data.key_tag.copy(), hex("33*16"));
     EXPECT_EQ(data.nonce.copy(), hex("44*12"));
@@ -224,7 +226,7 @@ TEST(Codec, NoDamageMakesASpanLeaveTheMessage) {
 TEST(Codec, WritesTheStandardsLayout) {
     const Bytes to_be_signed = encode_to_be_signed(hex("cafe"), {137, 5, GeoPosition{-300, 400}});
     EXPECT_EQ(encode_signed_message(to_be_signed, {}, 0x0102030405060708,
-                                    {CurveId::P256, number("55*31"), number("77*32")}),
+                                    {&ecdsa_on(CurveId::P256), blob("00 55*31 77*32")}),
               hex("038100 " + kPayload + " 50 0189 0000000000000005 fffffed4 00000190 1000 " + kDigestSigner +
                   " 8080 00 55*31 77*32"));
 }
@@ -232,7 +234,7 @@ TEST(Codec, WritesTheStandardsLayout) {
 TEST(Codec, ThePrivateExtensionIsAsDocumented) {
     const Bytes to_be_signed = encode_to_be_signed(hex("cafe"), {36, 5});
     EXPECT_EQ(encode_signed_message(to_be_signed, {}, 0x0102030405060708,
-                                    {CurveId::P224, number("55*28"), number("77*28")}),
+                                    {&ecdsa_on(CurveId::P224), blob("55*28 77*28")}),
               hex("038170 " + kPayload + " 40 0124 0000000000000005 " + kDigestSigner +
                   " 8080 00*4 55*28 00*4 77*28"));
 }
@@ -240,8 +242,11 @@ TEST(Codec, ThePrivateExtensionIsAsDocumented) {
 TEST(Codec, RandomMessagesOnEveryCurveComeBackAsWrittenAndAtTheSizeForetold) {
     RandomStream random(2, "round trip");
     for (unsigned round = 0; round < 1200; ++round) {
-        const auto curve = static_cast<CurveId>(round % kCurveNames.size());
-        const auto scalar = [&] { return random_below(random, curve_of(curve).order); };
+        const Scheme& scheme = *ecdsa_schemes().all()[round % ecdsa_schemes().all().size()];
+        const auto pair = [&] {
+            const Blob first = draw_secret(random, scheme);
+            return Blob(first, draw_secret(random, scheme));
+        };
         const auto psid = static_cast<Psid>(random.next() >> (32 + random.below(32)));
         CertificateContent content;
         content.issuer = random.next();
@@ -249,30 +254,28 @@ TEST(Codec, RandomMessagesOnEveryCurveComeBackAsWrittenAndAtTheSizeForetold) {
         content.validity.end =
             content.validity.start + (random.below(1'000'000'000'000'000) >> random.below(40));
         content.psids = {36, psid};
-        content.is_implicit = random.chance(0.5);
-        content.curve = curve;
-        content.key = {scalar(), scalar()};
-        const WireSignature signature{curve, scalar(), scalar()};
+        content.is_implicit = scheme.facts().has_implicit_certificates && random.chance(0.5);
+        content.scheme = &scheme;
+        content.key = pair();
+        const WireSignature signature{&scheme, pair()};
         const Bytes signer = random.chance(0.7) ? encode_certificate(content, signature) : Bytes();
         const Bytes payload(random.below(600), 0xEE);
         const HeaderInfo header{psid, random.next(),
                                 random.chance(0.5) ? std::optional(GeoPosition{1, -2}) : std::nullopt};
 
         const Bytes bytes = encode_signed_message(encode_to_be_signed(payload, header), signer, 7, signature);
-        ASSERT_EQ(bytes.size(), signed_message_bytes(payload.size(), header, signer.size(), curve));
+        ASSERT_EQ(bytes.size(), signed_message_bytes(payload.size(), header, signer.size(), scheme));
         const SecuredMessage parsed = parse_secured_message(bytes);
         ASSERT_EQ(parsed.kind, Kind::Signed);
         const SignedData& data = parsed.signed_data;
         ASSERT_EQ(data.payload.copy(), payload);
         ASSERT_EQ(data.psid, psid);
         ASSERT_EQ(data.generation_time, header.generation_time);
-        ASSERT_TRUE(data.signature.curve == curve && data.signature.r == signature.r &&
-                    data.signature.s == signature.s);
+        ASSERT_TRUE(data.signature.scheme == &scheme && data.signature.value == signature.value);
         ASSERT_EQ(data.certificate.has_value(), !signer.empty());
         if (const auto& read = data.certificate) {
-            ASSERT_TRUE(read->key.curve == curve && read->key.point.x == content.key.x);
-            ASSERT_EQ(read->key.point.y.bit(0), content.key.y.bit(0));
-            ASSERT_TRUE(read->issuer == content.issuer && read->issuer_hash == hash_for(curve));
+            ASSERT_TRUE(read->key.scheme == &scheme && read->key.value == as_sent(scheme, content.key).value);
+            ASSERT_TRUE(read->issuer == content.issuer && &read->issuer_scheme() == &scheme);
             ASSERT_EQ(permitted_psids(*read), content.psids);
             const Time64 span = content.validity.end - content.validity.start;
             ASSERT_LT(content.validity.start - read->validity.start, 1'000'000U);
@@ -287,7 +290,7 @@ TEST(GeoNetworking, ItsHeaderGivesTheClaimedPositionAndWhetherToForward) {
         EXPECT_EQ(geonetworking_payload(station, hops, 0).size(), min_geonetworking_payload_bytes(hops));
         const Bytes to_be_signed =
             encode_to_be_signed(geonetworking_payload(station, hops, 90), {36, 0, GeoPosition{1, 1}});
-        const Bytes bytes = encode_signed_message(to_be_signed, {}, 1, {});
+        const Bytes bytes = encode_signed_message(to_be_signed, {}, 1, {&ecdsa_on(CurveId::P256), Blob(64)});
         const SignedData data = parse_secured_message(bytes).signed_data;
         EXPECT_EQ(data.payload.size(), 90U);
         EXPECT_EQ(data.position.value().latitude, station.position.latitude);

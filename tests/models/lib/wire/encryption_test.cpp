@@ -2,6 +2,7 @@
 
 #include "models/lib/crypto/ecies.h"
 #include "models/lib/wire/signed_digest.h"
+#include "obusim/ec_job.h"
 #include "obusim/message_writer.h"
 #include "tests/support/hex.h"
 #include "tests/support/test_files.h"
@@ -61,9 +62,9 @@ TEST(Ecies, PassesTheIeee1609Vectors) {
     const auto rows = vectors("ieee1609_ecies.csv");
     ASSERT_FALSE(rows.empty());
     for (const auto& row : rows) {
-        const auto number = [&](const char* column) { return U256::from_hex(row.at(column)).value(); };
-        const EcJob agreement = multiply_job(CurveId::P256, number("r"), {number("Vx"), number("Vy")});
-        const Bytes x = hex(openssl_backend().compute(agreement).point.x.to_hex(32));
+        const Job agreement = agreement_job(ecdsa_on(CurveId::P256), Blob(hex(row.at("r"))),
+                                            Blob(hex(row.at("Vx")), hex(row.at("Vy"))));
+        const Blob x = openssl_backend().run(agreement).output;
         const WrappedKey wrapped = ecies_wrap(x, hex(row.at("P1")), aes_key(row.at("k")));
         EXPECT_EQ(to_hex(wrapped.key), row.at("C"));
         EXPECT_EQ(to_hex(wrapped.tag), row.at("T"));
@@ -74,20 +75,21 @@ TEST(Ecies, PassesTheIeee1609Vectors) {
 
 TEST(Ecies, UnwrappingCompressesEightBlocks) {
     // Twice 68 bytes for the KDF, then 80 and 96 for the HMAC: two blocks each.
-    EXPECT_EQ(key_unwrap_blocks(CurveId::P256), 8U);
+    EXPECT_EQ(key_unwrap_cycles(ecdsa_on(CurveId::P256)), 8U * 68);
 }
 
 TEST(Encryption, AChangeToTheWrappedKeyTheNonceOrTheDataIsNoticed) {
-    const Point secret{U256::from_bytes(hex("12*32")), {}};
-    const Digest recipient{1, 2, 3};
+    const Scheme& p256 = ecdsa_on(CurveId::P256);
+    const Blob secret(hex("12*32"));
+    const Digest recipient(hex("01*32"));
     const Bytes plaintext = hex("0380 02 cafe");
     const Bytes bytes =
-        encrypt({{CurveId::P256, secret, false}, secret, aes_key("07*16"), {}}, recipient, plaintext);
-    ASSERT_EQ(bytes.size(), encrypted_message_bytes(plaintext.size(), CurveId::P256));
+        encrypt({{&p256, Blob(secret, secret)}, secret, aes_key("07*16"), {}}, recipient, plaintext);
+    ASSERT_EQ(bytes.size(), encrypted_message_bytes(plaintext.size(), p256));
     const EncryptedData data = parse_secured_message(bytes).encrypted_data;
     EXPECT_EQ(decrypt(secret, recipient, data), plaintext);
-    EXPECT_FALSE(decrypt({}, recipient, data));
-    EXPECT_FALSE(decrypt(secret, {}, data));
+    EXPECT_FALSE(decrypt(Blob(32), recipient, data));
+    EXPECT_FALSE(decrypt(secret, Digest(32), data));
     for (const ByteSpan part : {data.wrapped_key, data.key_tag, data.nonce, data.ciphertext}) {
         for (const std::uint8_t& byte : part) {
             Bytes changed = bytes;
