@@ -119,7 +119,6 @@ private:
                 number(name, 8 * width, 0);
             }
         }
-        void reserve_to(std::size_t size) { number("reserved", 8 * size - bits_in(layout), 0); }
     };
 
     struct Packer {
@@ -145,7 +144,6 @@ private:
         void bytes(std::string_view /*name*/, std::size_t width, std::size_t /*used*/, const Blob& value) {
             put(value, width);
         }
-        void reserve_to(std::size_t total) { size = total; }
     };
 
     struct Unpacker {
@@ -170,7 +168,6 @@ private:
             const ByteSpan taken = take(width);
             value = Blob(taken.subspan(0, std::min(used, taken.size())));
         }
-        void reserve_to(std::size_t /*total*/) {}
     };
 
     Schemes schemes_;

@@ -64,9 +64,6 @@ struct SignerRecord {
         }
         field.number("proven", 8, self.is_proven);
         field.number("assumed", 8, self.is_assumed);
-        if constexpr (std::is_same_v<std::remove_const_t<Self>, SignerRecord>) {
-            field.reserve_to(168);
-        }
     }
 };
 
@@ -91,7 +88,6 @@ struct Search {
         field.scheme(self.scheme);
         field.bytes("certificate hash", field.widths.digest, facts_of(self.scheme).hash.digest_bytes,
                     self.hash);
-        field.reserve_to(40);
     }
 };
 
@@ -105,7 +101,6 @@ struct Answer {
     static void fields(Self& self, Visitor& field) {
         field.number("hit or miss", 8, self.kind);
         SignerRecord::fields(self.signer, field);
-        field.reserve_to(176);
     }
 };
 }  // namespace cache_window
@@ -131,7 +126,6 @@ struct Issuer {
     template <typename Self, typename Visitor>
     static void fields(Self& self, Visitor& field) {
         key_holder_fields(self.anchor, field);
-        field.reserve_to(136);
     }
 };
 
@@ -150,7 +144,6 @@ struct Identity {
                     self.hash);
         field.number("key number", 16, self.key_number);
         field.number("certificate length", 16, self.certificate_bytes);
-        field.reserve_to(48);
     }
 };
 }  // namespace key_window
@@ -188,9 +181,6 @@ struct Request {
         operand("key", job.key, operation != Operation::Sign,
                 unpacks ? facts.packed_key_bytes : facts.key_bytes);
         operand("issuer's key", job.issuer_key, operation == Operation::ReconstructKey, facts.key_bytes);
-        field.reserve_to(operation == Operation::Sign                  ? 40
-                         : unpacks || operation == Operation::AgreeKey ? 72
-                                                                       : 168);
     }
 };
 
@@ -221,7 +211,6 @@ struct Answer {
     static void fields(Self& self, Visitor& field) {
         field.number("status", 8, self.kind);
         field.bytes("output", self.output_bytes, self.output_bytes, self.output);
-        field.reserve_to(self.output_bytes == 0 ? 16 : 80);
     }
 };
 }  // namespace engine_window

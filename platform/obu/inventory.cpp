@@ -7,23 +7,22 @@
 #include "models/fabric/slots/codes.h"
 #include "models/fabric/slots/heard_table.h"
 #include "models/fabric/slots/replay_filter.h"
+#include "models/fabric/slots/slot.h"
 #include "models/tlm/inlet.h"
 #include "models/units/signature/signature_unit.h"
 #include "obusim/errors.h"
-#include "obusim/secured_message.h"
 
 namespace obu {
 namespace {
 
 constexpr unsigned kSlotsInTransit = 4;
-// The descriptor, two digests, a signer's record, the issuer's key and hash, and firmware's four bytes.
-constexpr std::uint64_t kSlotOverheadBytes = 32 + 2 * 32 + 168 + 96 + 4;
 constexpr std::uint64_t kInstructionBits = 18;
 
-std::uint64_t key_container_bytes(const Provisioning& keys) {
-    std::uint64_t bytes = keys.trust_anchors.size() * 128;
-    const auto add = [&bytes](const Credential& credential) {
-        bytes += credential.certificate.size() + 32 + 32;
+std::uint64_t key_container_bytes(const Provisioning& keys, const Records& records) {
+    std::uint64_t bytes = keys.trust_anchors.size() * records.bytes<key_window::Issuer>();
+    const auto add = [&](const Credential& credential) {
+        bytes += records.bytes<key_window::Identity>() + records.widths().private_key +
+                 credential.certificate.size();
     };
     std::for_each(keys.pseudonyms.begin(), keys.pseudonyms.end(), add);
     if (keys.decryption) {
@@ -81,17 +80,18 @@ SlotCounts slot_counts(const ObuParams& params) {
 
 std::vector<MemoryBlock> memories_of(const ObuParams& params) {
     const auto slots = slot_counts(params);
+    const Records records = records_of(params);
     const auto engine_bits = [](const EngineGroup& group) {
         return group.count * group.engine->facts().memory_bits;
     };
     return {
-        {"slots", 8 * (slots.received + slots.own) * (kMaxFrameBytes + kSlotOverheadBytes)},
-        {"noc_interfaces", Inlet::kBufferedMessages * kMaxFrameBytes * 2 * 8},
-        {"cache", 8 * params.cache_entries * 168},
+        {"slots", (slots.received + slots.own) * bits_in(slot_layout(records))},
+        {"noc_interfaces", Inlet::kBufferedMessages * records.widths().message * 2 * 8},
+        {"cache", 8 * params.cache_entries * records.bytes<SignerRecord>()},
         {"replay_filter",
          params.firmware.check_replay ? ReplayFilter::kEntryBits * params.replay_entries : 0},
         {"heard_table", HeardTable::kEntries * HeardTable::kEntryBits},
-        {"key_container", 8 * key_container_bytes(params.keys)},
+        {"key_container", 8 * key_container_bytes(params.keys, records)},
         {"program", kInstructionBits * params.controller.program_words},
         {"scratchpad", std::uint64_t{8} * params.controller.scratchpad_bytes},
         {"engines",

@@ -10,9 +10,8 @@ def burst(draw, spacing_ms=0.3):
     rows, known = ["time_ms,sender,kind,distance_m"], set()
     for turn in range(28):
         sender = draw.choice("abcde")
-        rows.append(
-            f"{turn * spacing_ms:.1f},{sender},{'digest' if sender in known else 'certificate'},{400 - 9 * turn}"
-        )
+        kind = "digest" if sender in known else "certificate"
+        rows.append(f"{turn * spacing_ms:.1f},{sender},{kind},{400 - 9 * turn}")
         known.add(sender)
     return "\n".join(rows)
 

@@ -106,3 +106,15 @@ def test_ghdl_accepts_the_package(obusim):
 def test_a_console_line_without_an_end_appears_when_the_run_ends(obusim, ending, status):
     result = run_firmware(obusim, f"LOAD s0, 5A / OUTPUT s0, CONSOLE_HEX / {ending}", status)
     assert re.match(r"\[12\.0\d\d ms\] 5A\n", result.stderr)
+
+
+def test_the_manuals_record_layouts_are_those_that_set_the_memory_figures(obusim, checkout):
+    page = obusim("records").stdout
+    assert (checkout / "docs/records.md").read_text(encoding="utf-8") == page
+    bits = {name: int(total) for name, total in re.findall(r"^\| (slot|cache entry) \| (\d+) ", page, re.M)}
+
+    def memory(settings):
+        return obusim.run(settings={"run.duration_s": 0.01, **settings}).summary["area"]["memory_bits"]
+
+    assert memory({"cache.entries": 82}) - memory({"cache.entries": 81}) == bits["cache entry"]
+    assert memory({"queue.depth": 33}) - memory({"queue.depth": 32}) == bits["slot"]

@@ -12,8 +12,8 @@ Layout slot_layout(const Records& records) {
         {"PSID", 32},
         {"arrival, generation and expiry time", 3 * 64},
         {"signer's id", 64},
-        {"signer: a cache entry", bits_in(records.layout<SignerRecord>())},
-        {"issuer: a trust anchor", bits_in(records.layout<key_window::Issuer>())},
+        {"signer, as in the cache", bits_in(records.layout<SignerRecord>())},
+        {"issuer, as in the key container", bits_in(records.layout<key_window::Issuer>())},
         {"digests of message and certificate", 2 * 8 * widths.digest},
         // No message needs two of them.
         {"unpacked key, shared secret or own signature",

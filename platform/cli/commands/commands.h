@@ -16,6 +16,7 @@ Subcommand validate_command();
 Subcommand iss_command();
 Subcommand debug_command();
 Subcommand registers_command();
+Subcommand records_command();
 Subcommand ask_command();
 Subcommand folder_command();
 
@@ -23,7 +24,7 @@ Subcommand folder_command();
 inline std::vector<Subcommand> all_commands() {
     return {run_command(),       config_command(), list_command(),  engine_command(),
             validate_command(),  iss_command(),    debug_command(), asm_command(),
-            registers_command(), ask_command(),    folder_command()};
+            registers_command(), records_command(), ask_command(),    folder_command()};
 }
 
 }  // namespace obu

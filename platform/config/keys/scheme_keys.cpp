@@ -19,7 +19,7 @@ void add_scheme_keys(KeyTable& keys, Settings& settings, const SchemeRegistry& s
     }
     keys.add(choice_key("security.scheme", names, "How generated traffic and own messages are signed."),
              [choice](const KeyValue& value) { choice->name = std::get<std::string>(value); })
-        .listed_only_with({"a second scheme", [&schemes] { return schemes.size() > 1; }})
+
         .only_with(someone_signs);
 
     for (const auto& type : schemes) {
