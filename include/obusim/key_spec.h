@@ -24,6 +24,8 @@ struct KeySpec {
     double max = 0;
     /// Lower case. For an Integer, the only values allowed, if any are listed.
     std::vector<std::string> choices;
+    /// A ChoiceList that keeps its order and its repeats.
+    bool is_sequence = false;
 };
 
 KeySpec flag_key(std::string name, bool default_value, std::string meaning);

@@ -2,6 +2,8 @@
 
 #include <memory>
 #include <optional>
+#include <string>
+#include <vector>
 
 #include "obusim/block_params.h"
 #include "obusim/credentials.h"
@@ -14,6 +16,8 @@ struct EngineGroup {
     std::shared_ptr<Engine> engine;
     unsigned count = 1;
     double clock_mhz = 50;
+    /// What the results call them.
+    std::string type;
 };
 
 /// The defaults are the OBU of Glas et al., but with a sound source of nonces. `engines.engine` and
@@ -32,6 +36,9 @@ struct ObuParams {
     /// Nothing can be checked: each job is charged, passes, and counts as assumed.
     bool assume_all = false;
     EngineGroup engines;
+    /// The rest of a mixed pool. Engines are numbered in this order, and firmware takes the first free one
+    /// that can do a job.
+    std::vector<EngineGroup> other_engines;
     /// If present, it does all the signing and nothing else.
     std::optional<EngineGroup> signing_engine;
 
@@ -58,6 +65,13 @@ struct ObuParams {
     ControllerParams controller;
     FirmwareSettings firmware;
     Provisioning keys;
+
+    /// `engines`, then `other_engines`.
+    std::vector<EngineGroup> pool() const {
+        std::vector<EngineGroup> groups{engines};
+        groups.insert(groups.end(), other_engines.begin(), other_engines.end());
+        return groups;
+    }
 };
 
 }  // namespace obu

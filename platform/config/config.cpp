@@ -80,9 +80,11 @@ public:
                                    layer.kind, ++choices_made_};
         }
         for (const auto& key : table_.keys()) {
-            const auto leader = made.find(key.follows.key);
-            if (leader != made.end() && made.count(key.spec.name) == 0) {
-                follow(key, leader->second);
+            for (const auto& name : {key.follows.key, key.follows.other_key}) {
+                const auto leader = made.find(name);
+                if (leader != made.end() && made.count(key.spec.name) == 0) {
+                    follow(key, name, leader->second);
+                }
             }
         }
         for (auto& [name, choice] : made) {
@@ -153,16 +155,16 @@ private:
     }
 
     /// What an earlier layer chose to go with the old value does not carry over to the new one.
-    void follow(const Key& key, const Choice& leader) {
+    void follow(const Key& key, const std::string& leader_name, const Choice& leader) {
         const auto* earlier = choice_of(key.spec.name);
-        const auto& old_leader = value_of(*key_named(key.follows.key));
+        const auto& old_leader = value_of(*key_named(leader_name));
         if (earlier == nullptr || old_leader == leader.value) {
             return;
         }
         if (earlier->layer != Layer::Kind::Preset && earlier->value != old_leader) {
             displaced_[key.spec.name] = fmt::format(
                 "{}: {} has no effect, because {} changes later ({}); set it after that to keep it",
-                earlier->place, key.spec.name, key.follows.key, leader.place);
+                earlier->place, key.spec.name, leader_name, leader.place);
         }
         choices_.erase(key.spec.name);
     }

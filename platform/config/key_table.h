@@ -37,6 +37,8 @@ struct Key {
         /// For the manual.
         std::string description;
         std::function<KeyValue()> value;
+        /// Another key that can take the place of `key`.
+        std::string other_key;
     };
     Follows follows;
 

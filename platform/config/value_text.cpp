@@ -229,6 +229,9 @@ private:
         }
         std::transform(given.begin(), given.end(), given.begin(),
                        [&](const auto& item) { return choice(item); });
+        if (key_.is_sequence) {
+            return given;
+        }
         Names chosen;
         std::copy_if(
             key_.choices.begin(), key_.choices.end(), std::back_inserter(chosen),

@@ -34,7 +34,10 @@ std::uint64_t key_container_bytes(const Provisioning& keys, const Records& recor
 }  // namespace
 
 unsigned shared_lanes(const ObuParams& params) {
-    const unsigned lanes = lanes_of(*params.engines.engine, params.schemes) * params.engines.count;
+    unsigned lanes = 0;
+    for (const EngineGroup& group : params.pool()) {
+        lanes += lanes_of(*group.engine, params.schemes) * group.count;
+    }
     if (lanes >= kMaxEngines) {
         throw InputError(
             fmt::format("the engines would hold {} jobs at once, and firmware can number {}; use fewer "
@@ -46,8 +49,12 @@ unsigned shared_lanes(const ObuParams& params) {
 
 std::vector<const Scheme*> supported_schemes(const ObuParams& params) {
     std::vector<const Scheme*> supported;
+    const auto pool = params.pool();
     for (const Scheme* scheme : params.schemes.all()) {
-        if (params.engines.engine->takes(*scheme, Operation::Verify)) {
+        const auto verifies = [scheme](const EngineGroup& group) {
+            return group.engine->takes(*scheme, Operation::Verify);
+        };
+        if (std::any_of(pool.begin(), pool.end(), verifies)) {
             supported.push_back(scheme);
         }
     }
@@ -81,9 +88,11 @@ SlotCounts slot_counts(const ObuParams& params) {
 std::vector<MemoryBlock> memories_of(const ObuParams& params) {
     const auto slots = slot_counts(params);
     const Records records = records_of(params);
-    const auto engine_bits = [](const EngineGroup& group) {
-        return group.count * group.engine->facts().memory_bits;
-    };
+    std::uint64_t engine_bits =
+        params.signing_engine ? params.signing_engine->engine->facts().memory_bits : 0;
+    for (const EngineGroup& group : params.pool()) {
+        engine_bits += group.count * group.engine->facts().memory_bits;
+    }
     return {
         {"slots", (slots.received + slots.own) * bits_in(slot_layout(records))},
         {"noc_interfaces", Inlet::kBufferedMessages * records.widths().message * 2 * 8},
@@ -94,8 +103,7 @@ std::vector<MemoryBlock> memories_of(const ObuParams& params) {
         {"key_container", 8 * key_container_bytes(params.keys, records)},
         {"program", kInstructionBits * params.controller.program_words},
         {"scratchpad", std::uint64_t{8} * params.controller.scratchpad_bytes},
-        {"engines",
-         engine_bits(params.engines) + (params.signing_engine ? engine_bits(*params.signing_engine) : 0)},
+        {"engines", engine_bits},
     };
 }
 

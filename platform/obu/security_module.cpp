@@ -24,16 +24,17 @@ BusParams local_bus(const ObuParams& params) {
 
 std::vector<SignatureUnit::Params> engine_units(const ObuParams& params) {
     std::vector<SignatureUnit::Params> units;
-    const auto& shared = params.engines;
-    units.reserve(shared.count + 1);
-    const unsigned lanes = shared_lanes(params) / shared.count;
-    for (unsigned i = 0; i < shared.count; ++i) {
-        units.push_back(
-            {shared.engine, shared.clock_mhz, params.backend, lanes, i * lanes, Block::Engine, i});
+    unsigned first_lane = 0;
+    for (const EngineGroup& group : params.pool()) {
+        const unsigned lanes = lanes_of(*group.engine, params.schemes);
+        for (unsigned i = 0; i < group.count; ++i, first_lane += lanes) {
+            units.push_back({group.engine, group.clock_mhz, params.backend, lanes, first_lane, Block::Engine,
+                             static_cast<unsigned>(units.size())});
+        }
     }
     if (const auto& signing = params.signing_engine) {
-        units.push_back({signing->engine, signing->clock_mhz, params.backend, 1, shared.count * lanes,
-                         Block::SigningEngine, 0});
+        units.push_back(
+            {signing->engine, signing->clock_mhz, params.backend, 1, first_lane, Block::SigningEngine, 0});
     }
     return units;
 }
@@ -47,8 +48,11 @@ Dna::Params dna_params(const ObuParams& params) {
                     params.assume_all};
     unsigned node = 0;
     for (const auto& unit : engine_units(params)) {
+        const auto takes = [engine = unit.engine](const Scheme& scheme, Operation operation) {
+            return engine->takes(scheme, operation);
+        };
         for (unsigned lane = 0; lane < unit.lanes; ++lane) {
-            dna.engine_addresses.push_back(data_bus::engine(node) + lane);
+            dna.engines.push_back({data_bus::engine(node) + lane, takes, unit.block == Block::SigningEngine});
         }
         ++node;
     }

@@ -22,7 +22,7 @@ Dna::Dna(const sc_core::sc_module_name& name, const Params& params, SlotBank& sl
       checker_(checker),
       hashes_(context_),
       lookups_(context_, [this] { hashes_.resume(); }),
-      engines_(context_, params.engine_addresses, params.assume_all),
+      engines_(context_, params.engines, params.assume_all),
       ciphers_(context_, parser, params.clock_mhz),
       outlet_(context_, wide_out, small_out) {
     hash_done.bind(hashes_);

@@ -20,8 +20,7 @@ public:
         double clock_mhz;
         std::size_t wide_packet_bytes;
         std::size_t small_packet_bytes;
-        /// For each engine that firmware sees, its lane's address on the data bus.
-        std::vector<std::uint64_t> engine_addresses;
+        std::vector<EngineLane> engines;
         bool assume_all;
     };
 

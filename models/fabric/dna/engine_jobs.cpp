@@ -96,6 +96,20 @@ EngineOrder order_for(EngineCommand command, const Slot& slot) {
     throw FirmwareFault("is no command");
 }
 
+std::optional<Ability> next_ability(const Slot& slot) {
+    const Descriptor& descriptor = slot.descriptor;
+    if (slot.results.refused || descriptor.scheme == nullptr) {
+        return slot.results.refused;
+    }
+    if (descriptor.kind != SlotKind::Signed) {
+        return Ability{descriptor.scheme, slot.is_own ? Operation::Sign : Operation::AgreeKey};
+    }
+    const bool checks_certificate =
+        descriptor.has(slot_flag::kNewCertificate) && !slot.results.signer->is_proven;
+    return Ability{checks_certificate ? &descriptor.certificate().issuer_scheme() : descriptor.scheme,
+                   Operation::Verify};
+}
+
 void keep_result(EngineCommand command, const Blob& output, Slot& slot) {
     auto& results = slot.results;
     const bool is_implicit = slot.descriptor.has(slot_flag::kImplicit);

@@ -18,6 +18,9 @@ struct EngineOrder {
 /// Throws FirmwareFault if the slot lacks an operand.
 EngineOrder order_for(EngineCommand command, const Slot& slot);
 
+/// For the job that the slot is most likely to need next. Nothing if it needs no engine.
+std::optional<Ability> next_ability(const Slot& slot);
+
 /// The job has passed, and gave `output`.
 void keep_result(EngineCommand command, const Blob& output, Slot& slot);
 

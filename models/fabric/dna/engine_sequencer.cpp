@@ -1,5 +1,6 @@
 #include "models/fabric/dna/engine_sequencer.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "models/fabric/slots/firmware_fault.h"
@@ -17,13 +18,23 @@ Answer answer_to(const EngineOrder& order) {
 
 }  // namespace
 
-EngineSequencer::EngineSequencer(const DnaContext& dna, const std::vector<std::uint64_t>& addresses,
+EngineSequencer::EngineSequencer(const DnaContext& dna, const std::vector<EngineLane>& engines,
                                  bool assume_all)
     : dna_(dna), assume_all_(assume_all) {
-    for (const auto address : addresses) {
-        lanes_.push_back(
-            {address, static_cast<Unit>(static_cast<std::size_t>(Unit::Engine) + lanes_.size())});
+    for (const EngineLane& engine : engines) {
+        lanes_.push_back({engine, static_cast<Unit>(static_cast<std::size_t>(Unit::Engine) + lanes_.size())});
     }
+}
+
+bool EngineSequencer::pool_can(const Ability& ability) const {
+    return std::any_of(lanes_.begin(), lanes_.end(), [&](const Lane& lane) {
+        return !lane.engine.is_reserved && lane.engine.takes(*ability.scheme, ability.operation);
+    });
+}
+
+bool EngineSequencer::fits(unsigned engine, const Slot& slot) const {
+    const auto needed = next_ability(slot);
+    return !needed || lanes_[engine].engine.takes(*needed->scheme, needed->operation) || !pool_can(*needed);
 }
 
 void EngineSequencer::start(unsigned engine, EngineCommand command, Slot& slot) {
@@ -34,6 +45,8 @@ void EngineSequencer::start(unsigned engine, EngineCommand command, Slot& slot) 
     require_idle(slot);
     lane.order = order_for(command, slot);
     lane.order.is_assumed |= assume_all_ && !engine_window::uses_private_key(lane.order.job.operation);
+    slot.results.refused.reset();
+    slot.descriptor.flags &= static_cast<std::uint8_t>(~slot_flag::kOtherEngine);
     lane.command = command;
     lane.slot = &slot;
     dna_.slots.begin_work(slot, busy::kEngine, lane.order.stage, dna_.time());
@@ -57,7 +70,7 @@ void EngineSequencer::fetch_recipient(Lane& lane) {
 void EngineSequencer::send(Lane& lane) {
     const engine_window::Request request{lane.order.job, lane.order.is_assumed,
                                          lane.slot->results.identity.key_number};
-    dna_.data.write(dna_.header(lane.address, *lane.slot), dna_.pack(request));
+    dna_.data.write(dna_.header(lane.engine.address, *lane.slot), dna_.pack(request));
 }
 
 void EngineSequencer::note_cycles(unsigned unit, Cycles cycles) {
@@ -70,7 +83,7 @@ void EngineSequencer::done_at(unsigned unit, SimTime time) {
 
 void EngineSequencer::collect(Lane& lane) {
     dna_.data.read(
-        dna_.header(lane.address, *lane.slot), dna_.records.bytes(answer_to(lane.order)),
+        dna_.header(lane.engine.address, *lane.slot), dna_.records.bytes(answer_to(lane.order)),
         [this, &lane](ByteSpan data) { finish(lane, dna_.records.unpack(data, answer_to(lane.order))); });
 }
 
@@ -89,8 +102,12 @@ void EngineSequencer::finish(Lane& lane, const Answer& answer) {
             books.authenticated = slot.results.signer->is_proven;
         }
         lane.status = UnitStatus::Ok;
+    } else if (answer.kind == Answer::Kind::Failed) {
+        lane.status = UnitStatus::Failed;
     } else {
-        lane.status = answer.kind == Answer::Kind::Failed ? UnitStatus::Failed : UnitStatus::Unsupported;
+        slot.results.refused = {lane.order.job.scheme, lane.order.job.operation};
+        slot.descriptor.flags |= pool_can(*slot.results.refused) ? slot_flag::kOtherEngine : 0;
+        lane.status = UnitStatus::Unsupported;
     }
     dna_.finish(slot, busy::kEngine, lane.unit, lane.status);
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <vector>
 
 #include "models/fabric/dna/context.h"
@@ -8,15 +9,26 @@
 
 namespace obu {
 
+/// An engine as firmware sees it: one lane of a signature unit.
+struct EngineLane {
+    /// On the data bus.
+    std::uint64_t address;
+    std::function<bool(const Scheme&, Operation)> takes;
+    /// Kept for signing.
+    bool is_reserved = false;
+};
+
 /// Carries operands from slots to engines, and results back.
 class EngineSequencer : public DoneWire {
 public:
-    /// `addresses` has one lane's address for each engine that firmware sees.
-    EngineSequencer(const DnaContext& dna, const std::vector<std::uint64_t>& addresses, bool assume_all);
+    EngineSequencer(const DnaContext& dna, const std::vector<EngineLane>& engines, bool assume_all);
 
     void start(unsigned engine, EngineCommand command, Slot& slot);
     std::size_t size() const { return lanes_.size(); }
     bool is_busy(unsigned engine) const { return lanes_[engine].slot != nullptr; }
+    /// Whether the engine can do the slot's next job. If none of the pool can, every one will do, to refuse
+    /// it.
+    bool fits(unsigned engine, const Slot& slot) const;
     UnitStatus last_status(unsigned engine) const { return lanes_[engine].status; }
 
     void done_at(unsigned unit, SimTime time) override;
@@ -24,7 +36,7 @@ public:
 
 private:
     struct Lane {
-        std::uint64_t address;
+        EngineLane engine;
         Unit unit;
         Slot* slot = nullptr;
         EngineCommand command = EngineCommand::Verify;
@@ -32,6 +44,7 @@ private:
         UnitStatus status = UnitStatus::Ok;
     };
 
+    bool pool_can(const Ability& ability) const;
     void fetch_recipient(Lane& lane);
     void send(Lane& lane);
     void collect(Lane& lane);

@@ -75,7 +75,8 @@ RegisterGroup slot_registers() {
             named("FLAG_COMPRESSED", slot_flag::kCompressed, "its point, or the ephemeral key, is compressed"),
             named("FLAG_NEW_CERTIFICATE", slot_flag::kNewCertificate, "it missed the cache and is not stored yet"),
             named("FLAG_EVENT", slot_flag::kEvent, "a DENM, or any multi-hop message"),
-            named("FLAG_MULTI_HOP", slot_flag::kMultiHop, "the GeoNetworking header asks for forwarding")}}),
+            named("FLAG_MULTI_HOP", slot_flag::kMultiHop, "the GeoNetworking header asks for forwarding"),
+            named("FLAG_OTHER_ENGINE", slot_flag::kOtherEngine, "the last job ended as unsupported, but another engine of the pool can do it")}}),
         {"SLOT_DISTANCE", Reg::SlotDistance, kRead, "The distance that the sender claims, in steps of 2 m, rounded up, at most FE.", {
             named("DISTANCE_UNKNOWN", kUnknownDistance, "the sender's position, or the vehicle's own, is not known")}},
         flags({"SLOT_FINDINGS", Reg::SlotFindings, kRead, "What speaks against the message. Read it once lookup and hash have ended.", {
@@ -152,9 +153,10 @@ RegisterGroup engine_registers() {
             named("ENGINE_SIGN", EngineCommand::Sign, "sign an own message, with a nonce from the PRNG"),
             named("ENGINE_UNPACK_EPHEMERAL", EngineCommand::UnpackEphemeral, "decompress an encrypted message's ephemeral key"),
             named("ENGINE_AGREE_KEY", EngineCommand::AgreeKey, "compute its shared secret")}},
-        {"ENGINE_OWNER", Reg::EngineOwner, kReadWrite, "The slot for which firmware keeps the engine, or NO_SLOT. Only ENGINE_FREE heeds it."},
+        {"ENGINE_OWNER", Reg::EngineOwner, kReadWrite, "The slot for which firmware keeps the engine, or NO_SLOT. Only ENGINE_FREE and ENGINE_FIT heed it."},
         {"ENGINE_FREE", Reg::EngineFree, kRead, "The first engine that has no owner, the signing engine aside.", {
             named("NO_ENGINE", kNoEngine, "there is none")}},
+        {"ENGINE_FIT", Reg::EngineFit, kRead, "As ENGINE_FREE, among the engines that can do the selected slot's next job; among all if none can."},
         {"ENGINE_BUSY", Reg::EngineBusy, kRead, "01 while the engine has a job, else 00."},
         {"ENGINE_RESULT", Reg::EngineResult, kRead, "The status with which its last job ended."},
     }};

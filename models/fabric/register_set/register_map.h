@@ -45,6 +45,7 @@ enum class Reg : std::uint8_t {
     EngineFree = 0x40,
     EngineBusy = 0x41,
     EngineResult = 0x42,
+    EngineFit = 0x43,
 
     RepeatPenalty = 0x4F,
     MapVersion = 0x50,
@@ -65,7 +66,7 @@ enum class Reg : std::uint8_t {
 };
 
 /// Rises when registers are added. None is ever moved or removed.
-inline constexpr std::uint8_t kMapVersion = 1;
+inline constexpr std::uint8_t kMapVersion = 2;
 
 /// The value of TEST_END that passes a test.
 inline constexpr std::uint8_t kTestPassed = 0x00;

@@ -160,6 +160,15 @@ void RegisterSet::hook_engine_window() {
             static_cast<std::size_t>(std::find(owners, owners + shared_engines_, kNoSlot) - owners);
         return first < shared_engines_ ? first : kNoEngine;
     });
+    on_read(Reg::EngineFit, [this](const Access&) {
+        const Slot& selected = slot();
+        for (unsigned number = 0; number < shared_engines_; ++number) {
+            if (engine_owners_[number] == kNoSlot && dna_.engines().fits(number, selected)) {
+                return static_cast<std::uint8_t>(number);
+            }
+        }
+        return kNoEngine;
+    });
     on_read(Reg::EngineBusy, [this](const Access&) { return bit_if(dna_.engines().is_busy(engine()), 1); });
     on_read(Reg::EngineResult, [this](const Access&) {
         if (dna_.engines().is_busy(engine())) {

@@ -53,6 +53,7 @@ inline constexpr std::uint8_t kCompressed = 0x04;
 inline constexpr std::uint8_t kNewCertificate = 0x08;
 inline constexpr std::uint8_t kEvent = 0x10;
 inline constexpr std::uint8_t kMultiHop = 0x20;
+inline constexpr std::uint8_t kOtherEngine = 0x40;
 }  // namespace slot_flag
 
 namespace finding {

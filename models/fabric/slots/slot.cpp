@@ -19,6 +19,7 @@ Layout slot_layout(const Records& records) {
         {"unpacked key, shared secret or own signature",
          8 * std::max({widths.key, widths.shared_secret, widths.signature})},
         {"own key number", 16},
+        {"scheme and operation of a refused job", 2 * 8},
         {"firmware's notes", 4 * 8},
     };
 }

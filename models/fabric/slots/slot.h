@@ -28,6 +28,12 @@ struct Descriptor {
     bool has(std::uint8_t flag) const { return (flags & flag) != 0; }
 };
 
+/// What an engine must be able to do for a job.
+struct Ability {
+    const Scheme* scheme;
+    Operation operation;
+};
+
 /// What the units have worked out so far.
 struct Results {
     std::optional<UnitStatus> lookup;
@@ -44,6 +50,8 @@ struct Results {
     std::optional<WireSignature> own_signature;
     /// The pseudonym to sign with, or the key to decrypt with.
     key_window::Identity identity;
+    /// Of the last job, if its engine could not do it.
+    std::optional<Ability> refused;
 };
 
 /// Room for one message, and for all that the hardware knows about it. What only observers know is in

@@ -13,6 +13,9 @@ namespace {
 
 ExitStatus run_jobs(const Arguments& arguments) {
     const Config config = config_from(arguments, Checks::EachKey);
+    if (!config.settings->obu.other_engines.empty()) {
+        throw InputError("this command runs one engine; give engine.type in place of a mixed engine.pool");
+    }
     Engine& engine = *config.settings->obu.engines.engine;
     const std::string path = *arguments.value("--jobs");
     const auto curve = curve_under(*config.settings->traffic.scheme);

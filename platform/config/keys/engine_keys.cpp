@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <memory>
+#include <set>
 
 #include "platform/config/keys/keys.h"
 #include "platform/config/value_text.h"
@@ -10,74 +11,130 @@ namespace obu {
 namespace {
 
 constexpr std::string_view kNoEngine = "none";
+constexpr std::size_t kMostEngines = 32;
 
 /// What the keys say, before the engines are built from it.
 struct EngineChoice {
     std::string type;
+    unsigned count = 1;
+    std::vector<std::string> pool;
     std::string signing_type;
     /// By type, then by short name.
     std::map<std::string, KeyValues> options;
+    double clock_mhz = EngineGroup().clock_mhz;
+
+    std::vector<std::string> instances() const { return pool.empty() ? std::vector(count, type) : pool; }
+    bool has(const std::string& name) const {
+        return signing_type == name ||
+               (pool.empty() ? type == name : std::count(pool.begin(), pool.end(), name) > 0);
+    }
 };
 
-std::shared_ptr<Engine> create(const EngineRegistry& engines, const std::string& name, EngineChoice& choice) {
+/// One engine, at its published clock.
+EngineGroup create(const EngineRegistry& engines, const std::string& name, EngineChoice& choice) {
     const auto type = std::find_if(engines.begin(), engines.end(),
                                    [&](const EngineType& candidate) { return candidate.name == name; });
-    return type->create(choice.options[name]);
+    const std::shared_ptr<Engine> engine = type->create(choice.options[name]);
+    return {engine, 1, engine->facts().clock_mhz, name};
 }
 
-void check_clock(Findings& findings, const std::string& section, const std::string& type,
-                 const EngineGroup& group) {
+/// Neighbours of one type make one group.
+void build_pool(ObuParams& obu, const EngineRegistry& engines, EngineChoice& choice) {
+    std::vector<EngineGroup> groups;
+    for (const std::string& name : choice.instances()) {
+        if (!groups.empty() && groups.back().type == name) {
+            ++groups.back().count;
+        } else if (groups.size() <= kMostEngines) {
+            groups.push_back(create(engines, name, choice));
+        }
+    }
+    obu.engines = groups.front();
+    obu.other_engines.assign(groups.begin() + 1, groups.end());
+}
+
+void set_clock(ObuParams& obu, double mhz) {
+    const auto set = [mhz](EngineGroup& group) {
+        group.clock_mhz = mhz > 0 ? mhz : group.engine->facts().clock_mhz;
+    };
+    set(obu.engines);
+    std::for_each(obu.other_engines.begin(), obu.other_engines.end(), set);
+}
+
+void check_clock(Findings& findings, const std::string& section, const EngineGroup& group) {
     const double published = group.engine->facts().clock_mhz;
     if (group.clock_mhz > published) {
         findings.warn({section + ".clock_mhz"},
                       fmt::format("{}.clock_mhz = {} is faster than the {} MHz published for {}", section,
-                                  group.clock_mhz, published, type));
+                                  group.clock_mhz, published, group.type));
     }
 }
 
-void check_scheme(Findings& findings, const std::string& section, const std::string& type,
-                  const EngineGroup& group, const Settings& settings, Operation operation) {
-    const Scheme& wanted = *settings.traffic.scheme;
-    if (group.engine->takes(wanted, operation)) {
-        return;
-    }
+void check_scheme(Findings& findings, const std::string& section, const std::vector<EngineGroup>& groups,
+                  const Scheme& wanted, Operation operation) {
+    std::vector<std::string> types;
     std::vector<std::string> curves;
-    for (const auto curve : group.engine->facts().curves) {
-        curves.emplace_back(name_of(curve));
+    const auto add = [](std::vector<std::string>& names, std::string_view name) {
+        if (std::count(names.begin(), names.end(), name) == 0) {
+            names.emplace_back(name);
+        }
+    };
+    for (const EngineGroup& group : groups) {
+        if (group.engine->takes(wanted, operation)) {
+            return;
+        }
+        add(types, group.type);
+        for (const auto curve : group.engine->facts().curves) {
+            add(curves, name_of(curve));
+        }
     }
     const auto& ecdsa = ecdsa_schemes().all();
     const bool is_curve = std::count(ecdsa.begin(), ecdsa.end(), &wanted) > 0 && !curves.empty();
-    findings.refuse(
-        {"security.scheme", "security.curve", section + ".type"},
-        is_curve
-            ? fmt::format("the {} engine lacks the curve {}; set security.curve to {}", type,
-                          wanted.facts().name, listed(curves, "or"))
-            : fmt::format("the {} engine cannot {} with {}; choose another {}.type or security.scheme", type,
-                          operation == Operation::Sign ? "sign" : "verify", wanted.facts().name, section));
+    const auto engines =
+        fmt::format("the {} {}", listed(types, "and"), types.size() == 1 ? "engine lacks" : "engines lack");
+    findings.refuse({"security.scheme", "security.curve", section + ".type", section + ".pool"},
+                    is_curve ? fmt::format("{} the curve {}; set security.curve to {}", engines,
+                                           wanted.facts().name, listed(curves, "or"))
+                             : fmt::format("{} {} with {}; choose another {}.type or security.scheme",
+                                           engines, operation == Operation::Sign ? "signing" : "verifying",
+                                           wanted.facts().name, section));
 }
 
 void check_engines(Findings& findings, const Settings& settings, const EngineChoice& choice) {
     const auto& obu = settings.obu;
+    const Scheme& scheme = *settings.traffic.scheme;
+    if (choice.pool.size() > kMostEngines) {
+        findings.refuse({"engine.pool"},
+                        fmt::format("engine.pool must be a list of at most {} engines, not {}", kMostEngines,
+                                    choice.pool.size()));
+    }
+    if (choice.clock_mhz < kMinClockMhz && (choice.clock_mhz > 0 || choice.pool.empty())) {
+        findings.refuse(
+            {"engine.clock_mhz"},
+            fmt::format("engine.clock_mhz must be a number from {} to {}, not {}; 0 needs an engine.pool",
+                        kMinClockMhz, kMaxClockMhz, choice.clock_mhz));
+    }
     if (settings.traffic.input.kind != InputKind::Recording) {
-        check_scheme(findings, "engine", choice.type, obu.engines, settings, Operation::Verify);
+        check_scheme(findings, "engine", obu.pool(), scheme, Operation::Verify);
     }
-    if (settings.sends() && !obu.signing_engine) {
-        check_scheme(findings, "engine", choice.type, obu.engines, settings, Operation::Sign);
+    if (settings.sends()) {
+        check_scheme(findings, obu.signing_engine ? "signing_engine" : "engine",
+                     obu.signing_engine ? std::vector{*obu.signing_engine} : obu.pool(), scheme,
+                     Operation::Sign);
     }
-    check_clock(findings, "engine", choice.type, obu.engines);
-    if (obu.signing_engine) {
-        if (settings.sends()) {
-            check_scheme(findings, "signing_engine", choice.signing_type, *obu.signing_engine, settings,
-                         Operation::Sign);
+    std::set<std::string> checked;
+    for (const EngineGroup& group : obu.pool()) {
+        if (checked.insert(group.type).second) {
+            check_clock(findings, "engine", group);
         }
-        check_clock(findings, "signing_engine", choice.signing_type, *obu.signing_engine);
+    }
+    if (obu.signing_engine) {
+        check_clock(findings, "signing_engine", *obu.signing_engine);
     }
 }
 
 void add_type_keys(KeyTable& keys, const EngineType& type, const std::shared_ptr<EngineChoice>& choice) {
-    const Need is_chosen{"engine.type = " + type.name, [choice, name = type.name] {
-                             return choice->type == name || choice->signing_type == name;
-                         }};
+    const Need is_chosen{"engine.type = " + type.name,
+                         [choice, name = type.name] { return choice->has(name); }};
     for (auto spec : type.keys) {
         auto& option = choice->options[type.name][spec.name];
         spec.name = fmt::format("engine.{}.{}", type.name, spec.name);
@@ -95,14 +152,33 @@ void add_engine_keys(KeyTable& keys, Settings& settings, const EngineRegistry& e
         names.push_back(type.name);
     }
 
-    keys.add(choice_key("engine.type", names, "The ECDSA engine."),
-             [choice](const KeyValue& value) { choice->type = std::get<std::string>(value); });
-    keys.integer("engine.count", obu.engines.count, 1, 32, "",
-                 "Identical engines, scheduled by the firmware.");
-    keys.number("engine.clock_mhz", obu.engines.clock_mhz, kMinClockMhz, kMaxClockMhz, "MHz",
-                "The engines' clock. One faster than published gets a warning.")
-        .defaults_to({"engine.type", "the engine's published clock",
-                      [&obu] { return obu.engines.engine->facts().clock_mhz; }});
+    const Need no_pool{"an empty engine.pool", [choice] { return choice->pool.empty(); }};
+    keys.add(choice_key("engine.type", names, "The engine that signs and verifies."),
+             [choice](const KeyValue& value) { choice->type = std::get<std::string>(value); })
+        .listed_only_with(no_pool);
+    keys.integer("engine.count", choice->count, 1, kMostEngines, "",
+                 "Identical engines, scheduled by the firmware.")
+        .listed_only_with(no_pool);
+    auto pool = choice_list_key("engine.pool", {}, names,
+                                "One type for each engine, in place of engine.type and engine.count. A job "
+                                "goes to the first free one that can do it.");
+    pool.is_sequence = true;
+    keys.add(pool,
+             [choice](const KeyValue& value) { choice->pool = std::get<std::vector<std::string>>(value); });
+    keys.add(number_key("engine.clock_mhz", choice->clock_mhz, 0, kMaxClockMhz, "MHz",
+                        "The engines' clock. One faster than published gets a warning. In a pool, 0 leaves "
+                        "each at its published clock."),
+             [choice, &obu](const KeyValue& value) {
+                 choice->clock_mhz = std::get<double>(value);
+                 // A default that follows comes after the engines are built.
+                 if (obu.engines.engine) {
+                     set_clock(obu, choice->clock_mhz);
+                 }
+             })
+        .defaults_to(
+            {"engine.type", "the engine's published clock",
+             [choice, &obu] { return choice->pool.empty() ? obu.engines.engine->facts().clock_mhz : 0.0; },
+             "engine.pool"});
     for (const auto& type : engines) {
         add_type_keys(keys, type, choice);
     }
@@ -130,9 +206,12 @@ void add_engine_keys(KeyTable& keys, Settings& settings, const EngineRegistry& e
                       [&obu] { return obu.signing_engine->engine->facts().clock_mhz; }});
 
     keys.derive([choice, &obu, &engines] {
-        obu.engines.engine = create(engines, choice->type, *choice);
+        build_pool(obu, engines, *choice);
+        set_clock(obu, choice->clock_mhz);
         if (obu.signing_engine) {
-            obu.signing_engine->engine = create(engines, choice->signing_type, *choice);
+            const double clock_mhz = obu.signing_engine->clock_mhz;
+            obu.signing_engine = create(engines, choice->signing_type, *choice);
+            obu.signing_engine->clock_mhz = clock_mhz;
         }
     });
     keys.check([choice, &settings](Findings& findings) { check_engines(findings, settings, *choice); });

@@ -19,11 +19,15 @@ bool same_unit(std::string_view one, std::string_view other) {
     return to_lower(trim(one)) == to_lower(trim(other));
 }
 
-const EngineGroup* engines_in(Block block, const ObuParams& obu) {
+std::vector<EngineGroup> engines_in(Block block, const ObuParams& obu) {
     if (block == Block::SigningEngine && obu.signing_engine) {
-        return &*obu.signing_engine;
+        return {*obu.signing_engine};
     }
-    return block == Block::Engine ? &obu.engines : nullptr;
+    return block == Block::Engine ? obu.pool() : std::vector<EngineGroup>();
+}
+
+Figure plus(Figure one, Figure other) {
+    return one && other ? Figure(*one + *other) : std::nullopt;
 }
 
 Figure entry_in(const std::map<std::string, double>& table, std::string_view block) {
@@ -72,7 +76,8 @@ Figure book_published_area(const EngineGroup& group, Area& area) {
 }
 
 /// Marks the area as an estimate if the figure is one.
-Figure book_glas_area(std::string_view block, NonceKind nonces, Area& area) {
+Figure book_glas_area(std::string_view block, const ObuParams& obu, Area& area) {
+    const NonceKind nonces = obu.nonces;
     if (!same_unit(area.unit, kGlasUnit)) {
         return std::nullopt;
     }
@@ -81,7 +86,12 @@ Figure book_glas_area(std::string_view block, NonceKind nonces, Area& area) {
         return nonces == NonceKind::Lfsr ? kGlasLfsrs : kHmacGenerator;
     }
     if (block == "hash") {
-        return kGlasHash;
+        // The paper's unit has SHA-224 and SHA-256 alone.
+        const auto schemes = supported_schemes(obu);
+        const auto is_wider = [](const Scheme* scheme) {
+            return scheme->facts().hash.block_bytes != kSha256.block_bytes;
+        };
+        return std::any_of(schemes.begin(), schemes.end(), is_wider) ? std::nullopt : Figure(kGlasHash);
     }
     return block == "glue" ? Figure(kGlasGlue) : std::nullopt;
 }
@@ -98,14 +108,19 @@ Area area_of(const ObuParams& obu, const CostTable& table, const std::vector<Mem
         const std::string_view name = kCostedBlocks[index];
         const bool is_active = index < kBlockNames.size();
         const unsigned instances = is_active ? instances_of(static_cast<Block>(index), obu) : 1;
-        const EngineGroup* engines = is_active ? engines_in(static_cast<Block>(index), obu) : nullptr;
-        Figure each = entry_in(table.area, name);
-        if (!each) {
-            each = engines != nullptr ? book_published_area(*engines, area)
-                                      : book_glas_area(name, obu.nonces, area);
+        const auto engines =
+            is_active ? engines_in(static_cast<Block>(index), obu) : std::vector<EngineGroup>();
+        Figure amount = times(entry_in(table.area, name), instances);
+        if (!amount && engines.empty()) {
+            amount = book_glas_area(name, obu, area);
+        } else if (!amount) {
+            amount = 0;
+            for (const EngineGroup& group : engines) {
+                amount = plus(amount, times(book_published_area(group, area), group.count));
+            }
         }
         if (instances > 0) {
-            area.blocks.push_back({name, times(each, instances)});
+            area.blocks.push_back({name, amount});
         }
     }
     for (const MemoryBlock& memory : memories) {
@@ -118,17 +133,26 @@ Area area_of(const ObuParams& obu, const CostTable& table, const std::vector<Mem
 }
 
 Energy energy_of(const ObuParams& obu, const CostTable& table, std::uint64_t memory_bits,
-                 const BlockTimes& busy, SimTime window) {
+                 const BusyTime& busy, SimTime window) {
     Energy energy;
     for (std::size_t index = 0; index < kBlockNames.size(); ++index) {
         const auto block = static_cast<Block>(index);
-        Figure power_mw = entry_in(table.power_mw, kBlockNames[index]);
-        if (const EngineGroup* engines = engines_in(block, obu); engines != nullptr && !power_mw) {
-            power_mw = times(engines->engine->facts().energy_nj_per_cycle, engines->clock_mhz);
+        const auto used_mj = [](Figure power_mw, TimeSum time) {
+            return times(power_mw, in_milliseconds(time) / 1e3);
+        };
+        Figure amount = used_mj(entry_in(table.power_mw, kBlockNames[index]), busy.measured()[index]);
+        if (const auto engines = engines_in(block, obu); !amount && !engines.empty()) {
+            const auto spans =
+                block == Block::Engine ? busy.pool_times(obu) : std::vector{busy.measured()[index]};
+            amount = 0;
+            for (std::size_t group = 0; group < engines.size(); ++group) {
+                const Figure power_mw =
+                    times(engines[group].engine->facts().energy_nj_per_cycle, engines[group].clock_mhz);
+                amount = plus(amount, used_mj(power_mw, spans[group]));
+            }
         }
         if (instances_of(block, obu) > 0) {
-            energy.blocks_mj.push_back(
-                {kBlockNames[index], times(power_mw, in_milliseconds(busy[index]) / 1e3)});
+            energy.blocks_mj.push_back({kBlockNames[index], amount});
         }
     }
     const double seconds = to_seconds(window);

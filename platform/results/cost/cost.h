@@ -50,6 +50,6 @@ struct Energy {
 
 Area area_of(const ObuParams& obu, const CostTable& table, const std::vector<MemoryBlock>& memories);
 Energy energy_of(const ObuParams& obu, const CostTable& table, std::uint64_t memory_bits,
-                 const BlockTimes& busy, SimTime window);
+                 const BusyTime& busy, SimTime window);
 
 }  // namespace obu

@@ -8,7 +8,14 @@ unsigned instances_of(Block block, const ObuParams& obu) {
     if (block == Block::SigningEngine) {
         return obu.signing_engine ? obu.signing_engine->count : 0;
     }
-    return block == Block::Engine ? obu.engines.count : 1;
+    if (block != Block::Engine) {
+        return 1;
+    }
+    unsigned count = obu.engines.count;
+    for (const EngineGroup& group : obu.other_engines) {
+        count += group.count;
+    }
+    return count;
 }
 
 Figure utilisation(Block block, const BlockTimes& busy, SimTime window, const ObuParams& obu) {
@@ -17,11 +24,23 @@ Figure utilisation(Block block, const BlockTimes& busy, SimTime window, const Ob
 }
 
 void BusyTime::add(const Activity& activity, const Message* message) {
-    Span span{activity.start, activity.end, activity.block, std::nullopt};
+    Span span{activity.start, activity.end, activity.block, activity.instance, std::nullopt};
     if (activity.block == Block::Engine && message != nullptr && !message->is_own) {
         span.charged_to = message->truth.fault;
     }
     pending_.push_back(span);
+}
+
+std::vector<TimeSum> BusyTime::pool_times(const ObuParams& obu) const {
+    std::vector<TimeSum> times;
+    std::size_t instance = 0;
+    for (const EngineGroup& group : obu.pool()) {
+        TimeSum& time = times.emplace_back();
+        for (const std::size_t end = instance + group.count; instance < end; ++instance) {
+            time += instance < by_engine_.size() ? by_engine_[instance] : TimeSum{};
+        }
+    }
+    return times;
 }
 
 void BusyTime::advance(SimTime now) {
@@ -33,6 +52,10 @@ void BusyTime::advance(SimTime now) {
             const SimTime measured = std::max(SimTime{}, until - std::max(span.start, warmup_));
             since_start_[block] += until - span.start;
             measured_[block] += measured;
+            if (span.block == Block::Engine) {
+                by_engine_.resize(std::max<std::size_t>(by_engine_.size(), span.instance + 1));
+                by_engine_[span.instance] += measured;
+            }
             if (span.charged_to) {
                 engine_by_fault_[static_cast<std::size_t>(*span.charged_to)] += measured;
             }

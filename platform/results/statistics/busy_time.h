@@ -31,6 +31,8 @@ public:
 
     const BlockTimes& since_start() const { return since_start_; }
     const BlockTimes& measured() const { return measured_; }
+    /// The measured time of each group of ObuParams::pool().
+    std::vector<TimeSum> pool_times(const ObuParams& obu) const;
     /// What received messages of this kind took of the measured Block::Engine.
     TimeSum engine_time(Fault fault) const { return engine_by_fault_[static_cast<std::size_t>(fault)]; }
 
@@ -39,6 +41,7 @@ private:
         SimTime start;
         SimTime end;
         Block block;
+        unsigned instance;
         std::optional<Fault> charged_to;
     };
 
@@ -46,6 +49,7 @@ private:
     std::vector<Span> pending_;
     BlockTimes since_start_{};
     BlockTimes measured_{};
+    std::vector<TimeSum> by_engine_;
     std::array<TimeSum, kFaultLabels.size()> engine_by_fault_{};
 };
 

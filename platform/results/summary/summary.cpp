@@ -40,7 +40,7 @@ Figure Summary::belady_hit_rate() const {
 }
 
 Energy Summary::energy() const {
-    return energy_of(obu, params.costs, area.memory_bits, busy.measured(), window());
+    return energy_of(obu, params.costs, area.memory_bits, busy, window());
 }
 
 Figure Summary::energy_per_verified_uj() const {

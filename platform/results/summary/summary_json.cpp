@@ -4,6 +4,7 @@
 
 #include <cmath>
 #include <fstream>
+#include <map>
 #include <nlohmann/json.hpp>
 #include <sstream>
 #include "obusim/errors.h"
@@ -148,6 +149,29 @@ Json queue_json(const Summary& summary) {
     return {{"mean", figure(mean)}, {"max", mean ? Json(queue.max()) : Json()}};
 }
 
+Json engines_json(const Summary& summary) {
+    Json engines{{"rx", engine_use_json(summary.statistics.rx.engine)},
+                 {"tx", engine_use_json(summary.statistics.tx.engine)}};
+    if (summary.obu.other_engines.empty()) {
+        return engines;
+    }
+    const auto pool = summary.obu.pool();
+    const auto times = summary.busy.pool_times(summary.obu);
+    std::map<std::string, std::pair<unsigned, TimeSum>> by_type;
+    for (std::size_t group = 0; group < pool.size(); ++group) {
+        by_type[pool[group].type].first += pool[group].count;
+        by_type[pool[group].type].second += times[group];
+    }
+    for (const auto& [type, use] : by_type) {
+        const auto& [count, busy] = use;
+        engines["pool"][type] = {
+            {"count", count},
+            {"utilisation",
+             figure(ratio(busy.count(), static_cast<double>(summary.window().count()) * count))}};
+    }
+    return engines;
+}
+
 Json faults_json(const Summary& summary) {
     Json json;
     for (std::size_t index = 1; index < kFaultLabels.size(); ++index) {
@@ -262,8 +286,7 @@ Json summary_json(const Summary& summary) {
               {"cold_start", summary.cold_start_dominates()},
               {"stalled", summary.end.stalled}}},
             {"queue", queue_json(summary)},
-            {"engine",
-             {{"rx", engine_use_json(statistics.rx.engine)}, {"tx", engine_use_json(statistics.tx.engine)}}},
+            {"engine", engines_json(summary)},
             {"faults", faults_json(summary)},
             {"awareness", awareness_json(summary.awareness)},
             {"area", area_json(summary)},

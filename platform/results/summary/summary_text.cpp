@@ -122,13 +122,15 @@ Parts outcome_parts(const OutcomeCounts& counts) {
 }
 
 std::string heading(const Summary& summary) {
-    const EngineGroup& engines = summary.obu.engines;
-    const auto type = summary.end.config.find("engine.type");
-    const auto* name = type == summary.end.config.end() ? nullptr : std::get_if<std::string>(&type->second);
-    std::string text = fmt::format(
-        "{} {}engine{} at {:g} MHz{}, {:.6g} s simulated", engines.count, name != nullptr ? *name + " " : "",
-        engines.count == 1 ? "" : "s", engines.clock_mhz,
-        engines.engine->facts().timing_is_typed_in ? " (typed-in timing)" : "", to_seconds(summary.end.time));
+    Parts groups;
+    for (const EngineGroup& engines : summary.obu.pool()) {
+        groups.push_back(fmt::format("{} {}engine{} at {:g} MHz{}", engines.count,
+                                     engines.type.empty() ? "" : engines.type + " ",
+                                     engines.count == 1 ? "" : "s", engines.clock_mhz,
+                                     engines.engine->facts().timing_is_typed_in ? " (typed-in timing)" : ""));
+    }
+    std::string text =
+        fmt::format("{}, {:.6g} s simulated", join(groups, " and "), to_seconds(summary.end.time));
     if (summary.params.warmup > SimTime{}) {
         text += fmt::format(", the first {:g} s left out as warm-up", to_seconds(summary.params.warmup));
     }
