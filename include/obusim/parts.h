@@ -3,8 +3,8 @@
 #include "obusim/engine.h"
 #include "obusim/input.h"
 #include "obusim/medium.h"
-#include "obusim/station.h"
 #include "obusim/scheme.h"
+#include "obusim/station.h"
 
 namespace obu {
 

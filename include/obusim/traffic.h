@@ -62,8 +62,8 @@ struct TrafficParams {
     double encrypted_fraction = 0;
 
     /// Of generated traffic and own messages: one of `schemes`.
-const Scheme* scheme = &ecdsa_on(CurveId::P256);
-Schemes schemes;
+    const Scheme* scheme = &ecdsa_on(CurveId::P256);
+    Schemes schemes;
     std::vector<std::filesystem::path> trust_anchors;
 
     /// The value of a key of the parts above. Throws InputError if none of them brings it.

@@ -46,7 +46,8 @@ FrameFactory::FrameFactory(const TrafficParams& params, const Backend& backend, 
       event_(MessageFormat::event()),
       authority_(backend, scheme_, seed),
       unknown_authority_(backend, scheme_, seed, "unknown root") {
-    const bool may_encrypt = params.input.kind == InputKind::Script && scheme_.facts().shared_secret_bytes > 0;
+    const bool may_encrypt =
+        params.input.kind == InputKind::Script && scheme_.facts().shared_secret_bytes > 0;
     const auto first_of = [&](Pseudonym::Owner owner) {
         return request(Pseudonym::serial_of(owner, 0, 0), is_implicit_, CertificateDefect::None);
     };
