@@ -46,7 +46,10 @@ public:
     }
 
     void clock(std::string_view field, double mhz) const { range(field, mhz, 0.01, 100'000); }
-    bool curve(CurveId id) const { return up_to("curve", id, static_cast<CurveId>(kCurveNames.size() - 1)); }
+    bool scheme(const Scheme* scheme, const Schemes& known) const {
+        return require(std::count(known.all().begin(), known.all().end(), scheme) > 0, "scheme",
+                       "must be one of ObuParams::schemes");
+    }
 
 private:
     std::string& faults_;
@@ -55,10 +58,15 @@ private:
 
 constexpr double kMostTableEntries = 1 << 20;
 
-void check_engines(const Fields& fields, const EngineGroup& group, unsigned most) {
+void check_engines(const Fields& fields, const EngineGroup& group, unsigned most, const Schemes& schemes) {
     if (fields.require(group.engine != nullptr, "engine", "is not set: create one of builtin_engines()")) {
         const auto& facts = group.engine->facts();
-        fields.require(!facts.curves.empty(), "engine", "has no curve in its facts()");
+        const auto is_taken = [&group](const Scheme* scheme) {
+            return group.engine->takes(*scheme, Operation::Verify) ||
+                   group.engine->takes(*scheme, Operation::Sign);
+        };
+        fields.require(std::any_of(schemes.all().begin(), schemes.all().end(), is_taken), "engine",
+                       "has no curve in its facts(), and takes none of ObuParams::schemes");
         if (facts.host_clock_mhz != 0) {
             fields.clock("engine->facts().host_clock_mhz", facts.host_clock_mhz);
         }
@@ -125,17 +133,21 @@ void check_firmware(const Fields& fields, const FirmwareSettings& firmware) {
     fields.range("relevance_m", firmware.relevance_m, 0, 506);
 }
 
-bool check_credential(const Fields& fields, const Credential& credential) {
+bool check_credential(const Fields& fields, const Credential& credential, const Schemes& schemes) {
     return fields.require(!credential.certificate.empty(), "certificate", "is empty") &&
-           fields.curve(credential.curve) &&
-           fields.require(curve_of(credential.curve).is_scalar(credential.private_key), "private_key",
-                          "must be from 1 to the curve's order less one");
+           fields.scheme(credential.scheme, schemes) &&
+           fields.require(credential.hash.size() == credential.scheme->facts().hash.digest_bytes, "hash",
+                          "must be its certificate's") &&
+           fields.require(credential.private_key.size() == credential.scheme->facts().secret_bytes() &&
+                              credential.scheme->is_secret(credential.private_key),
+                          "private_key", "is none of its scheme");
 }
 
 /// Of each list, only the first bad entry is named.
-void check_keys(const Fields& fields, const Provisioning& keys) {
+void check_keys(const Fields& fields, const Provisioning& keys, const Schemes& schemes) {
     for (std::size_t index = 0; index < keys.trust_anchors.size(); ++index) {
-        if (!fields.in(fmt::format("trust_anchors[{}]", index)).curve(keys.trust_anchors[index].curve)) {
+        if (!fields.in(fmt::format("trust_anchors[{}]", index))
+                 .scheme(keys.trust_anchors[index].scheme, schemes)) {
             break;
         }
     }
@@ -146,13 +158,14 @@ void check_keys(const Fields& fields, const Provisioning& keys) {
     for (std::size_t index = 0; index < keys.pseudonyms.size(); ++index) {
         const auto entry = fields.in(fmt::format("pseudonyms[{}]", index));
         const auto& pseudonym = keys.pseudonyms[index];
-        if (!check_credential(entry, pseudonym) || !entry.require(pseudonym.curve == keys.pseudonyms[0].curve,
-                                                                  "curve", "must be that of the first")) {
+        if (!check_credential(entry, pseudonym, schemes) ||
+            !entry.require(pseudonym.scheme == keys.pseudonyms[0].scheme, "scheme",
+                           "must be that of the first")) {
             break;
         }
     }
     if (keys.decryption) {
-        check_credential(fields.in("decryption"), *keys.decryption);
+        check_credential(fields.in("decryption"), *keys.decryption, schemes);
     }
 }
 
@@ -162,9 +175,17 @@ const ObuParams& checked(const ObuParams& params) {
     std::string faults;
     const Fields fields(faults, "");
     fields.up_to("timing", params.timing, Timing::Approximate);
-    check_engines(fields.in("engines"), params.engines, 32);
+    check_engines(fields.in("engines"), params.engines, 32, params.schemes);
+    unsigned engines = params.engines.count;
+    for (std::size_t index = 0; index < params.other_engines.size(); ++index) {
+        check_engines(fields.in(fmt::format("other_engines[{}]", index)), params.other_engines[index], 32,
+                      params.schemes);
+        engines += params.other_engines[index].count;
+    }
+    fields.require(params.other_engines.empty() || engines <= 32, "other_engines",
+                   "make more than 32 engines in all");
     if (params.signing_engine) {
-        check_engines(fields.in("signing_engine"), *params.signing_engine, 1);
+        check_engines(fields.in("signing_engine"), *params.signing_engine, 1, params.schemes);
     }
     check_bus(fields.in("wide_bus"), params.wide_bus);
     check_bus(fields.in("small_bus"), params.small_bus);
@@ -172,7 +193,7 @@ const ObuParams& checked(const ObuParams& params) {
     check_freshness(fields.in("freshness"), params.freshness);
     check_controller(fields.in("controller"), params.controller);
     check_firmware(fields.in("firmware"), params.firmware);
-    check_keys(fields.in("keys"), params.keys);
+    check_keys(fields.in("keys"), params.keys, params.schemes);
     if (!faults.empty()) {
         throw InputError("ObuParams: " + faults);
     }

@@ -22,9 +22,9 @@ Subcommand folder_command();
 
 /// In the order of the help.
 inline std::vector<Subcommand> all_commands() {
-    return {run_command(),       config_command(), list_command(),  engine_command(),
-            validate_command(),  iss_command(),    debug_command(), asm_command(),
-            registers_command(), records_command(), ask_command(),    folder_command()};
+    return {run_command(),       config_command(),  list_command(),  engine_command(),
+            validate_command(),  iss_command(),     debug_command(), asm_command(),
+            registers_command(), records_command(), ask_command(),   folder_command()};
 }
 
 }  // namespace obu

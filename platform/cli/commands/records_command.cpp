@@ -1,15 +1,15 @@
 #include "platform/cli/commands/commands.h"
 #include "platform/cli/config_arguments.h"
+#include "platform/cli/standard_output.h"
 #include "platform/config/settings.h"
 #include "platform/obu/record_tables.h"
-#include "platform/cli/standard_output.h"
 
 namespace obu {
 namespace {
 
 ExitStatus print_records(const Arguments& arguments) {
     const auto settings = config_from(arguments).settings;
-    print_output( record_tables_in_markdown(settings->obu, *settings->traffic.scheme));
+    print_output(record_tables_in_markdown(settings->obu, *settings->traffic.scheme));
     return ExitStatus::Done;
 }
 

@@ -71,10 +71,10 @@ TEST(ObuParams, EachUnusableValueIsRefusedByTheNameOfItsField) {
         {"firmware.own_queue_depth", [](P& p) { p.firmware.own_queue_depth = 0; }},
         {"firmware.max_wait_ms", [](P& p) { p.firmware.max_wait_ms = 65536; }},
         {"firmware.relevance_m", [](P& p) { p.firmware.relevance_m = 1000; }},
-        {"keys.trust_anchors[0].curve", [](P& p) { p.keys.trust_anchors[0].curve = static_cast<CurveId>(99); }},
+        {"keys.trust_anchors[0].scheme", [](P& p) { p.keys.trust_anchors[0].scheme = nullptr; }},
         {"keys.pseudonyms[1].certificate", [](P& p) { p.keys.pseudonyms[1].certificate.clear(); }},
         {"keys.pseudonyms[2].private_key", [](P& p) { p.keys.pseudonyms[2].private_key = {}; }},
-        {"keys.pseudonyms[1].curve", [](P& p) { p.keys.pseudonyms[1].curve = CurveId::BrainpoolP256r1; }},
+        {"keys.pseudonyms[1].scheme", [](P& p) { p.keys.pseudonyms[1].scheme = &ecdsa_on(CurveId::BrainpoolP256r1); }},
         {"keys.pseudonyms", [](P& p) { p.keys.pseudonyms.resize(70'000, Credential(p.keys.pseudonyms[0])); }},
         {"keys.decryption.private_key", [](P& p) { p.keys.decryption->private_key = {}; }},
     };
