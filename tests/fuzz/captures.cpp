@@ -1,4 +1,4 @@
-// Link and network headers, capture files, and the files of trust anchors that go with them.
+// Link and network headers, captures and logs, and the files of trust anchors that go with them.
 
 #include <algorithm>
 
@@ -12,16 +12,19 @@
 namespace obu::fuzz {
 namespace {
 
-constexpr std::array kLinks{LinkType::Ethernet, LinkType::Ieee80211, LinkType::LinuxCooked,
-                            LinkType::Radiotap, LinkType::LinuxCooked2};
+constexpr std::array kLinks{LinkType::Ethernet,      LinkType::RawIp,       LinkType::Ieee80211,
+                            LinkType::LinuxCooked,   LinkType::Radiotap,    LinkType::CohdaSent,
+                            LinkType::CohdaReceived, LinkType::LinuxCooked2};
 
 bool check_link(std::string_view text) {
     const ByteSpan frame = as_bytes(text);
+    FUZZ_CHECK(is_inside(read_logged_packet(frame).message, frame));
     bool is_found = false;
     for (const LinkType link : kLinks) {
         for (const bool is_whole : {false, true}) {
             const auto packet = find_v2x_packet(link, frame, is_whole);
             if (!packet) {
+                FUZZ_CHECK(!describe_other_traffic(link, frame, is_whole).empty());
                 continue;
             }
             is_found = true;
@@ -94,7 +97,8 @@ std::string sized_twice(const std::string& frame) {
     return little_endian(frame.size(), 4) + little_endian(frame.size(), 4) + frame;
 }
 
-std::vector<std::string> capture_seeds(const std::string& ethernet, const std::string& radiotap) {
+std::vector<std::string> capture_seeds(const std::string& ethernet, const std::string& radiotap,
+                                       const std::string& message) {
     std::string pcap = binary("d4c3b2a1 0200 0400 00000000 00000000 ffff0000 01000000");
     for (const unsigned seconds : {10, 9, 9000}) {
         pcap += little_endian(1'700'000'000 + seconds, 8) + sized_twice(ethernet);
@@ -113,7 +117,9 @@ std::vector<std::string> capture_seeds(const std::string& ethernet, const std::s
     // One stored block, and no trailer: mutations reach the capture inside.
     const std::string gzipped = binary("1f8b 08 00 00000000 00 03 01") + little_endian(pcap.size(), 2) +
                                 little_endian(~pcap.size(), 2) + pcap;
-    return {pcap, pcapng, big_endian + pcapng, gzipped};
+    const std::string hex_log =
+        "Drive 1\r\n" + to_hex(as_bytes(message)) + "\n# noon\n03 80 01 aa\n" + to_hex(as_bytes(ethernet));
+    return {pcap, pcapng, big_endian + pcapng, gzipped, message + binary("038001aa") + message, hex_log};
 }
 
 }  // namespace
@@ -121,8 +127,8 @@ std::vector<std::string> capture_seeds(const std::string& ethernet, const std::s
 Suite suite() {
     const CertificateAuthority authority(openssl_backend(), CurveId::P256, 1);
     const Credential sender = authority.issue({1, {0, 1'000'000}, {36}});
-    const std::string message =
-        as_text(encode_signed_message(encode_to_be_signed(Bytes(4), {36}), {}, sender.id, {}));
+    const std::string message = as_text(
+        encode_signed_message(encode_to_be_signed(Bytes(4), {36, 600'000'000'000'000}), {}, sender.id, {}));
     const std::string addresses = binary("ffffffffffff 020000000001");
     const std::string geonetworking = binary("8947 12000501") + message;
     const std::string wifi = binary("8800 0000") + addresses + binary("ffffffffffff 0000 0000 aaaa03000000");
@@ -130,24 +136,30 @@ Suite suite() {
     const std::string radiotap = binary("0000 1100 03000000 0000000000000000 00") + wifi + geonetworking;
 
     std::vector<std::string> dictionary;
-    for (const auto& hex :
-         words_of("8947 88dc 8100 88a8 aaaa03000000 0a0d0d0a 4d3c2b1a 4d3cb2a1 a1b2c3d4 "
-                  "34cdb2a1 ffffffff 69000000 71000000 7f000000 14010000 ad0b0000 09000100")) {
+    for (const auto& hex : words_of(
+             "0800 86dd 2328 2329 1f07 8947 88dc 8100 88a8 aaaa03000000 0a0d0d0a 4d3c2b1a 4d3cb2a1 a1b2c3d4 "
+             "34cdb2a1 ffffffff 69000000 71000000 7f000000 14010000 ad0b0000 09000100")) {
         dictionary.push_back(binary(hex));
     }
-    return {{{"link",
-              check_link,
-              {ethernet, radiotap, wifi + binary("88dc 0b 01 0f01ac 01 c00001 01 0401ff 03 038000"),
-               addresses + binary("8100 0001 88dc 02 20 0f01ac 80 0003 038000"),
-               std::string(14, 0) + geonetworking,
-               binary("88dc") + std::string(18, 0) + binary("03 02 00010002 02 0014")},
-              50'000},
-             {"capture", check_capture, capture_seeds(ethernet, radiotap), 10'000},
-             {"trust_anchor",
-              check_trust_anchor,
-              {as_text(authority.certificate()), to_hex(sender.certificate) + "\n"},
-              1000}},
-            dictionary};
+    return {
+        {{"link",
+          check_link,
+          {ethernet, radiotap, wifi + binary("88dc 0b 01 0f01ac 01 c00001 01 0401ff 03 038000"),
+           addresses + binary("8100 0001 88dc 02 20 0f01ac 80 0003 038000"),
+           std::string(14, 0) + geonetworking, std::string(32, 1) + ethernet,
+           binary(
+               "4500 0000 0000 2000 40 11 0000 0a000001 0a000002 09c4 2328 0010 0000 01 0300 20 03 038000"),
+           binary("60000000 0000 2c 01") + std::string(32, 1) +
+               binary("1100 0000 00000000 1f07 1f07 ffff 0000 11") + std::string(33, 0) + wifi +
+               geonetworking,
+           binary("88dc") + std::string(18, 0) + binary("03 02 00010002 02 0014")},
+          50'000},
+         {"capture", check_capture, capture_seeds(ethernet, radiotap, message), 10'000},
+         {"trust_anchor",
+          check_trust_anchor,
+          {as_text(authority.certificate()), to_hex(sender.certificate) + "\n"},
+          1000}},
+        dictionary};
 }
 
 }  // namespace obu::fuzz

@@ -6,6 +6,7 @@
 #include "models/lib/crypto/ecies.h"
 #include "models/lib/wire/base_types.h"
 #include "models/lib/wire/geonetworking.h"
+#include "models/lib/wire/message_length.h"
 
 namespace obu {
 namespace dot2 {
@@ -231,6 +232,13 @@ SecuredMessage parse_secured_message(ByteSpan bytes, const Schemes& schemes) {
     const SecuredMessage::Kind kind = dot2::read_message(in, schemes, message, 0);
     message.kind = in.failed() ? SecuredMessage::Kind::Malformed : kind;
     return message;
+}
+
+std::optional<std::size_t> secured_message_length(ByteSpan bytes) {
+    SecuredMessage message;
+    OerReader in(bytes);
+    dot2::read_message(in, message, 0);
+    return in.failed() ? std::nullopt : std::optional(in.since(bytes.data()).size());
 }
 
 }  // namespace obu

@@ -169,21 +169,21 @@ TEST_F(Capture, WhatCannotBeReplayedIsRefusedWithTheCause) {
     EXPECT_MENTIONS(refusal({folder.write("trace.xml", "<fcd-export></fcd-export>\n")}),
                     "trace.xml: not a pcap or pcapng");
     add(0s, hex(kArp));
-    EXPECT_MENTIONS(refusal(params()), "none of its 1 whole frames");
-    content[23] = 101;
-    EXPECT_MENTIONS(refusal(params()), "link layer (Raw IP)");
+    EXPECT_MENTIONS(refusal(params()), "which holds 1 frame of EtherType 0x0806");
+    content[23] = 9;
+    EXPECT_MENTIONS(refusal(params()), "link layer (PPP)");
     append(content, hex("00*8 7f*8 00*64"));
     EXPECT_MENTIONS(refusal(params()), "road.pcap: frame 2: ");
     EXPECT_MENTIONS(refusal({folder.write("notes.txt", "\nsome notes on the drive\n")}),
                     "notes.txt: not a pcap");
 }
 
-/// Two sections. The big-endian one has Ethernet at 1/1024 s with an offset of 100 s, and raw IP; the
+/// Two sections. The big-endian one has Ethernet at 1/1024 s with an offset of 100 s, and PPP; the
 /// little-endian one has Linux cooked at microseconds, and ends with statistics.
 const std::string kPcapng =
     "0a0d0d0a 0000001c 1a2b3c4d 00010000 ff*8 0000001c "
     "00000001 00000028 00010000 0000ffff 00090001 8a000000 000e0008 0000000000000064 00000028 "
-    "00000001 00000014 00650000 00000100 00000014 "
+    "00000001 00000014 00090000 00000100 00000014 "
     "00000006 00000024 00000001 00*8 00000001 00000001 45000000 00000024 "
     "00000bad 00000010 00000001 00000010 "
     "00000006 00000038 00000000 00000000 00000200 00000016 00000016 " +

@@ -155,7 +155,21 @@ private:
         require(!in.failed(), "it is longer than its block");
         require(index < interfaces_.size(), "its interface is not described");
         const Interface& source = interfaces_[index];
-        return {++frames_read, source.link_type, source.stamp_of(ticks), bytes, kept >= sent};
+        in.skip((4 - kept % 4) % 4);
+        return {++frames_read, source.link_type, source.stamp_of(ticks),
+                bytes,         kept >= sent,     is_outbound(in)};
+    }
+
+    bool is_outbound(OerReader& options) const {
+        enum : std::uint16_t { kFlags = 2, kDirectionMask = 3, kOutbound = 2 };
+        while (options.remaining() > 0) {
+            const std::uint64_t option = number(options, 2);
+            OerReader value(options.bytes((number(options, 2) + 3) / 4 * 4));
+            if (option == kFlags) {
+                return (number(value, 4) & kDirectionMask) == kOutbound;
+            }
+        }
+        return false;
     }
 
     CaptureStream& stream_;
@@ -168,8 +182,11 @@ private:
 
 }  // namespace
 
-std::unique_ptr<CaptureReader> open_pcapng(CaptureStream& stream) {
-    return std::make_unique<PcapngReader>(stream);
+CaptureFormat pcapng_format() {
+    return {[](ByteSpan start) { return OerReader(start).number(4) == kSection; },
+            [](CaptureStream& stream) -> std::unique_ptr<CaptureReader> {
+                return std::make_unique<PcapngReader>(stream);
+            }};
 }
 
 }  // namespace obu

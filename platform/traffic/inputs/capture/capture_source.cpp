@@ -12,6 +12,7 @@
 #include "obusim/errors.h"
 #include "obusim/secured_message.h"
 #include "obusim/traffic.h"
+#include "platform/traffic/inputs/capture/capture_contents.h"
 #include "platform/traffic/inputs/capture/capture_file.h"
 #include "platform/traffic/registries.h"
 
@@ -51,6 +52,8 @@ struct Waiting {
     /// Other traffic since the V2X frame before it in the file.
     std::uint64_t ignored_before = 0;
     bool is_snapped = false;
+    bool is_fragment = false;
+    bool has_own_time = true;
     bool is_unordered = false;
     bool follows_jump = false;
 };
@@ -75,13 +78,21 @@ Frame frame_of(std::uint64_t number, const V2xPacket& packet) {
     return frame;
 }
 
+/// What the packet says goes first, since a tunnel's direction is not that of the link that carries it.
+bool is_sent(const CaptureRecord& record, const V2xPacket& packet) {
+    return packet.direction == Direction::Sent ||
+           (packet.direction == Direction::Unmarked && record.is_outbound);
+}
+
 class CaptureSource final : public Source {
 public:
     explicit CaptureSource(const CaptureParams& params)
         : params_(params), stream_(params.file), reader_(open_capture(stream_)) {
         read_ahead();
-        if (waiting_.empty()) {
-            refuse_for_lack_of_v2x();
+        if (!contents_.has_readable()) {
+            throw InputError(fmt::format("{}: no received V2X message can be read in {}, which holds {}",
+                                         stream_.name(), has_ended_ ? "the file" : "the start of the file",
+                                         contents_.text()));
         }
         const Waiting& first = waiting_.front();
         epoch_ = to_time64(first.stamp);
@@ -124,9 +135,12 @@ public:
             }
         };
         notice(on_unsupported_link_, "on a link layer that is not supported, and counted as ignored");
+        notice(own_frames_, "sent by the recording station, and counted as ignored");
         notice(older_format_,
                "in the older security format of ETSI TS 103 097 v1.2.1, and counted as unsupported");
         notice(snapped_, "cut by the capture's snap length, and malformed if the message was cut");
+        notice(fragments_, "split by IP into fragments, which are not joined, and so malformed");
+        notice(untimed_, "a repeat or with no generation time, and replayed with the message before");
         notice(unordered_, "stamped earlier than a frame before, and replayed in order of time");
         notice(jumps_,
                "stamped after a jump of the clock or a gap of over an hour, which is replayed as a pause of "
@@ -147,28 +161,33 @@ public:
     }
 
 private:
-    [[noreturn]] void refuse_for_lack_of_v2x() const {
-        if (on_unsupported_link_.count > 0) {
-            throw InputError(
-                fmt::format("{}: its link layer ({}) is not supported; capture Ethernet, 802.11 with or "
-                            "without radiotap, or Linux cooked frames",
-                            stream_.name(), pcap_datalink_val_to_description_or_dlt(unsupported_link_type_)));
-        }
-        throw InputError(
-            fmt::format("{}: none of its {} whole frames is GeoNetworking (EtherType 0x8947) or WSMP "
-                        "(0x88dc); is it the right file?",
-                        stream_.name(), reader_->frames_read));
-    }
-
+    /// Nothing unless the record is to be replayed.
     std::optional<V2xPacket> v2x_packet_of(const CaptureRecord& record) {
-        if (const auto link = supported_link_type(record.link_type)) {
-            return find_v2x_packet(*link, record.bytes, record.is_whole);
+        const auto link = supported_link_type(record.link_type);
+        const auto packet = link ? find_v2x_packet(*link, record.bytes, record.is_whole)
+                            : record.link_type == kLogEntry ? std::optional(read_logged_packet(record.bytes))
+                                                            : std::nullopt;
+        const bool is_own = packet && !params_.receives_own_frames && is_sent(record, *packet);
+        own_frames_.add(is_own, record.number);
+        on_unsupported_link_.add(!link && record.link_type >= 0, record.number);
+        if (contents_.has_readable()) {
+            return is_own ? std::nullopt : packet;
         }
-        if (record.link_type != kNoLink) {
-            unsupported_link_type_ = record.link_type;
-            on_unsupported_link_.add(true, record.number);
+        if (is_own) {
+            contents_.add("that the recording station sent (traffic.own_frames = receive replays them)");
+            return std::nullopt;
         }
-        return std::nullopt;
+        if (packet) {
+            contents_.add(*packet);
+        } else if (link) {
+            contents_.add(describe_other_traffic(*link, record.bytes, record.is_whole));
+        } else if (record.link_type == kNoLink) {
+            contents_.add("with no packet");
+        } else {
+            contents_.add(fmt::format("on a link layer ({}) that is not supported",
+                                      pcap_datalink_val_to_description_or_dlt(record.link_type)));
+        }
+        return packet;
     }
 
     void read_ahead() {
@@ -183,6 +202,8 @@ private:
                 added.frame = frame_of(record->number, *packet);
                 added.ignored_before = std::exchange(ignored_pending_, 0);
                 added.is_snapped = !record->is_whole;
+                added.is_fragment = packet->is_fragment;
+                added.has_own_time = record->has_own_time;
                 place_in_time(added);
                 std::push_heap(waiting_.begin(), waiting_.end(), is_later);
             } else {
@@ -231,6 +252,8 @@ private:
             frame.has_envelope && !frame.message.empty() && frame.message[0] == kOlderEtsiVersion,
             frame.number);
         snapped_.add(played.is_snapped, frame.number);
+        fragments_.add(played.is_fragment, frame.number);
+        untimed_.add(!played.has_own_time, frame.number);
         unordered_.add(played.is_unordered, frame.number);
         jumps_.add(played.follows_jump, frame.number);
     }
@@ -250,10 +273,13 @@ private:
 
     std::uint64_t ignored_ = 0;
     std::uint64_t ignored_pending_ = 0;
-    int unsupported_link_type_ = kNoLink;
+    CaptureContents contents_;
+    OddFrames own_frames_;
     OddFrames on_unsupported_link_;
     OddFrames older_format_;
     OddFrames snapped_;
+    OddFrames fragments_;
+    OddFrames untimed_;
     OddFrames unordered_;
     OddFrames jumps_;
     std::optional<std::uint64_t> first_unplayed_;
@@ -266,16 +292,17 @@ std::unique_ptr<Source> make_capture_source(const CaptureParams& params) {
 }
 
 InputType capture_input() {
-    return {
-        "pcap",
-        InputKind::Recording,
-        true,
-        {{number_key("traffic.replay_speed", 1, 0.001, 1e6, "", "2 replays a capture in half its time.")}},
-        [](const TrafficParams& params, const TrafficRun& run) {
-            const CaptureParams capture{params.file, params.number("traffic.replay_speed"), run.duration,
-                                        run.warmup};
-            return traffic_from(make_capture_source(capture), params, run);
-        }};
+    const std::vector<PartKey> keys{
+        {number_key("traffic.replay_speed", 1, 0.001, 1e6, "", "2 replays a capture in half its time.")},
+        {choice_key("traffic.own_frames", {"ignore", "receive"},
+                    "For the frames that a capture marks as sent by the recording station.")},
+    };
+    return {"pcap", InputKind::Recording, true, keys, [](const TrafficParams& params, const TrafficRun& run) {
+                const CaptureParams capture{
+                    params.file, params.number("traffic.replay_speed"), run.duration, run.warmup,
+                    std::get<std::string>(params.option("traffic.own_frames")) == "receive"};
+                return traffic_from(make_capture_source(capture), params, run);
+            }};
 }
 
 }  // namespace obu

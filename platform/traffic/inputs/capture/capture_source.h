@@ -15,9 +15,11 @@ struct CaptureParams {
     SimTime duration{};
     /// Frames before it are replayed, but left out of the report.
     SimTime warmup{};
+    /// Takes the frames that the recording station sent for received ones.
+    bool receives_own_frames = false;
 };
 
-/// Replays a pcap or pcapng file. Its earliest V2X frame arrives within the run's first microsecond, and
+/// Replays a capture or a log. Its earliest V2X frame arrives within the run's first microsecond, and
 /// each frame sets the vehicle's clock to its stamp. Throws InputError.
 std::unique_ptr<Source> make_capture_source(const CaptureParams& params);
 

@@ -21,6 +21,12 @@ std::string radiotap(const std::string& flags) {
     return "0000 0900 02000000 " + flags;
 }
 
+const std::string kWsm = " 03 00 20 04 038001aa";
+/// UDP to port 9000, and to port 7943 with a length that the frame's end cuts.
+const std::string kCv2x = " 09c4 2328 0011 0000 01" + kWsm;
+const std::string kCommsignia = " 09c4 1f07 ffff 0000";
+const std::string kIpv4 = " 4500 0000 0000 4000 40 11 0000 0a*8";
+
 std::string found(LinkType link, const std::string& frame, bool is_whole = true) {
     const Bytes bytes = hex(frame);
     const auto packet = find_v2x_packet(link, bytes, is_whole);
@@ -43,6 +49,14 @@ const std::vector<std::pair<LinkType, std::string>> kFrames{
     {LinkType::Ieee80211, "0800 0000 ff*6 02*6 ff*6 0000" + kLlc + kSecured},
     {LinkType::Ieee80211, kQosData + kSecured},
     {LinkType::Ieee80211, "8883 0000 ff*6 02*6 ff*6 0000 02*6 2000 00*4" + kLlc + kSecured},
+    {LinkType::CohdaReceived, "01*32 " + kEthernet + kSecured},
+    {LinkType::CohdaSent, "01*16 " + kEthernet + kSecured},
+    {LinkType::RawIp, kIpv4 + kCv2x + " ee*4"},
+    {LinkType::Ipv4, "4600 0000 0000 0000 40 11 0000 0a*8 01*4" + kCv2x},
+    {LinkType::Ipv6, "60000000 0000 00 01 fe*32 3c01 00*14 2c00 00*6 1100 0000 00*4" + kCv2x},
+    {LinkType::Ethernet, kEthernet + "8100 0005 86dd 60000000 0011 11 01 fe*32" + kCv2x},
+    {LinkType::RawIp, kIpv4 + kCommsignia + " 11 00*33" + kQosData + " 88dc" + kWsm},
+    {LinkType::RawIp, kIpv4 + kCommsignia + " 17 00*13" + kQosData + kLlc + kSecured},
     {LinkType::Radiotap, "0000 0800 00000000" + kQosData + kLlc + kSecured},
     {LinkType::Radiotap, radiotap("10") + kQosData + kLlc + kSecured + kChecksum},
     {LinkType::Radiotap, radiotap("30") + kQosData + " 0000" + kLlc + kSecured + kChecksum},
@@ -62,6 +76,29 @@ TEST(Link, OtherTrafficAndWrongChecksumsAreIgnored) {
     EXPECT_EQ(found(LinkType::Ieee80211, "0840 0000 ff*6 02*6 ff*6 0000" + kLlc + kSecured), "ignored");
     EXPECT_EQ(found(LinkType::Radiotap, radiotap("10") + kQosData + kLlc + kSecured + " 00*4"), "ignored");
     EXPECT_EQ(found(LinkType::Radiotap, radiotap("40") + kQosData + kLlc + kSecured), "ignored");
+}
+
+TEST(Link, UdpThatIsNoV2xTunnelIsIgnored) {
+    for (const std::string& packet : {
+             kIpv4 + " 09c4 0035 0011 0000 01" + kWsm,
+             kIpv4 + " 09c4 2328 0011 0000 01 03 00 20 05 038001aa",
+             kIpv4 + " 09c4 2328 000d 0000 68656c6c6f",
+             kIpv4 + kCommsignia + " 13 00*45",
+             "4500 0000 0000 00b9 40 11 0000 0a*8" + kCv2x,
+             "4500 0000 0000 0000 40 06 0000 0a*8" + kCv2x,
+         }) {
+        EXPECT_EQ(found(LinkType::RawIp, packet), "ignored") << packet;
+    }
+}
+
+TEST(Link, ALogsEntryIsKnownByItsStart) {
+    for (const std::string& entry : {std::string("038001aa"), kWsm, std::string("02 20 80 0004 038001aa"),
+                                     std::string("12000501 038001aa"), kEthernet + kSecured}) {
+        EXPECT_EQ(to_hex(read_logged_packet(hex(entry)).message), "038001aa") << entry;
+    }
+    const Bytes older = hex("02 20 80 0001 aabb");
+    EXPECT_EQ(read_logged_packet(older).message.size(), older.size());
+    EXPECT_FALSE(read_logged_packet(hex("0014 25 00*37")).has_envelope);
 }
 
 TEST(Link, AFrameCutByTheSnapLengthHasNoChecksumToFail) {
