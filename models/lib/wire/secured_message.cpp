@@ -237,7 +237,7 @@ SecuredMessage parse_secured_message(ByteSpan bytes, const Schemes& schemes) {
 std::optional<std::size_t> secured_message_length(ByteSpan bytes) {
     SecuredMessage message;
     OerReader in(bytes);
-    dot2::read_message(in, message, 0);
+    dot2::read_message(in, ecdsa_schemes(), message, 0);
     return in.failed() ? std::nullopt : std::optional(in.since(bytes.data()).size());
 }
 
