@@ -4,7 +4,6 @@
 
 #include "fuzz.h"
 #include "models/lib/wire/link.h"
-#include "obusim/message_writer.h"
 #include "obusim/pki.h"
 #include "platform/traffic/inputs/capture/capture_file.h"
 #include "platform/traffic/inputs/capture/capture_source.h"
@@ -127,8 +126,10 @@ std::vector<std::string> capture_seeds(const std::string& ethernet, const std::s
 Suite suite() {
     const CertificateAuthority authority(openssl_backend(), CurveId::P256, 1);
     const Credential sender = authority.issue({1, {0, 1'000'000}, {36}});
-    const std::string message = as_text(
-        encode_signed_message(encode_to_be_signed(Bytes(4), {36, 600'000'000'000'000}), {}, sender.id, {}));
+    const std::string message =
+        as_text(sign_message(openssl_backend(), sender,
+                             {Bytes(4), {36, 600'000'000'000'000}, false, sender.private_key})
+                    .bytes);
     const std::string addresses = binary("ffffffffffff 020000000001");
     const std::string geonetworking = binary("8947 12000501") + message;
     const std::string wifi = binary("8800 0000") + addresses + binary("ffffffffffff 0000 0000 aaaa03000000");
