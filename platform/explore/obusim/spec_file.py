@@ -12,6 +12,8 @@ MAX_BYTES = 1 << 20
 MAX_DEPTH = 16
 MAX_ITEMS = 60_000
 MAX_WORD = 256
+# No item has more marks and gaps around it, so only text that is no TOML gets this far.
+_MAX_TOKENS = 5 * MAX_ITEMS
 
 # Strings that do not end reach to the end of their line or of the text, so nothing is scanned twice.
 _TOKEN = re.compile(
@@ -27,7 +29,7 @@ _TOKEN = re.compile(
 def _check_shape(text: str) -> None:
     """The parser's time and memory grow with the square of a dotted key's length."""
     depth = dots = items = 0
-    for token in _TOKEN.finditer(text):
+    for index, token in enumerate(_TOKEN.finditer(text)):
         kind, cause = token.lastgroup, ""
         if kind in ("text", "word"):
             items += 1
@@ -37,7 +39,7 @@ def _check_shape(text: str) -> None:
             items += kind == "open"
         if depth > MAX_DEPTH or dots >= MAX_DEPTH:
             cause = f"its keys, tables or lists are nested too deeply; the limit is {MAX_DEPTH} levels"
-        elif items > MAX_ITEMS:
+        elif items > MAX_ITEMS or index > _MAX_TOKENS:
             cause = f"more than the limit of {MAX_ITEMS:,} names and values; thin the grid or split it"
         elif kind == "word" and token.end() - token.start() > MAX_WORD:
             cause = f"a name or number is longer than the limit of {MAX_WORD} characters"
