@@ -84,12 +84,12 @@ def test_every_key_of_a_config_keeps_its_value_and_every_figure_is_still_given(s
 
 
 def test_a_config_still_describes_the_same_design_on_the_same_road(stored):
-    """Figures that a correction of the timing or of the senders may move are left out."""
+    """Latencies are left out, since corrections move them, and so is signing, which depends on the nonces."""
     before = leaves(json.loads((stored / "results/summary.json").read_text()))
     after = leaves(run(stored, "config.toml"))
-    for name in ("simulated_s", "source.neighbours.distinct", "area.blocks.engine", "area.unit", "tx.loss"):
-        assert after[name] == before[name], name
-    assert after["engine.tx.mean_cycles"] == pytest.approx(before["engine.tx.mean_cycles"], rel=0.02)
+    names = ["simulated_s", "source.neighbours.distinct", "rx.offered", "rx.verified", "rx.loss", "tx.signed"]
+    names += ["cache.hits", "cache.misses", "engine.rx.mean_cycles", "area.blocks.engine", "area.unit"]
+    assert {name: after[name] for name in names} == {name: before[name] for name in names}
 
 
 def test_a_firmware_image_keeps_its_words_and_gives_the_verdicts_of_the_built_in_one(stored):
