@@ -33,7 +33,7 @@ endif()
 foreach(folder
         models/lib/base models/lib/files models/lib/crypto models/lib/wire models/tlm models/engines models/units
         models/fabric/busnoc models/fabric/endpoints models/fabric/slots models/fabric/dna models/fabric/register_set
-        models/processors/picoblaze
+        models/processors/controller models/processors/picoblaze
         sw/assembler sw/firmware sw/debugger
         platform/traffic platform/obu platform/results platform/config platform/simulation platform/validation
         platform/cli)

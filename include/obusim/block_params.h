@@ -3,11 +3,12 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <map>
+#include <string>
 
-#include "obusim/program.h"
 #include "obusim/time.h"
 
-// The parameters of single blocks. ObuParams puts them together.
+// The parameters of single blocks, which ObuParams puts together, and what parts report.
 
 namespace obu {
 
@@ -79,15 +80,20 @@ struct FirmwareSettings {
     std::array<std::uint8_t, 4> user{};
 };
 
-struct ControllerParams {
-    double clock_mhz = 50;
-    Program program;
-    unsigned program_words = 4096;
-    unsigned scratchpad_bytes = 256;
-    std::uint16_t interrupt_vector = 0x3FF;
-    std::uint8_t hwbuild = 0;
-    /// Changes the host's time only.
-    bool skip_idle_loops = true;
+/// Amounts add up only within one unit, which names the device: "Virtex-5 LUT/FF pairs".
+struct AreaFigure {
+    std::string unit;
+    double amount = 0;
 };
+
+struct MemoryBlock {
+    std::string name;
+    std::uint64_t bits;
+};
+
+/// A part's own figures for summary.json, by dotted names such as "channel.collisions" or
+/// "channel.access_delay_ms", whose ending gives the unit. A part names the same ones from the start, so that
+/// a requirement can use them; one that has no value yet is NaN.
+using PartFigures = std::map<std::string, double>;
 
 }  // namespace obu

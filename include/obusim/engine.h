@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "obusim/block_params.h"
 #include "obusim/ec_job.h"
 #include "obusim/key_spec.h"
 #include "obusim/time.h"
@@ -23,12 +24,6 @@ struct JobCost {
 struct JobRun {
     EcResult result;
     JobCost cost;
-};
-
-/// Amounts add up only within one unit, which names the device: "Virtex-5 LUT/FF pairs".
-struct AreaFigure {
-    std::string unit;
-    double amount = 0;
 };
 
 struct EngineFacts {

@@ -8,6 +8,7 @@
 #include "obusim/block_params.h"
 #include "obusim/credentials.h"
 #include "obusim/engine.h"
+#include "obusim/processor.h"
 
 namespace obu {
 

@@ -3,6 +3,7 @@
 #include "obusim/engine.h"
 #include "obusim/input.h"
 #include "obusim/medium.h"
+#include "obusim/processor.h"
 #include "obusim/scheme.h"
 #include "obusim/station.h"
 
@@ -14,6 +15,7 @@ struct Parts {
     EngineRegistry engines;
     InputRegistry inputs;
     MediumRegistry media;
+    ProcessorRegistry processors;
     /// These have no default: each takes part if its keys ask for it.
     StationRegistry stations;
 };

@@ -7,6 +7,9 @@
 
 namespace obu {
 
+/// Of an instruction.
+using CodeAddress = std::uint32_t;
+
 struct SourceFile {
     /// As messages show it.
     std::string name;
@@ -22,10 +25,10 @@ struct SourceLine {
     std::uint32_t line = 0;
 };
 
-/// A KCPSM6 image, and what is known of its source. A bare image has only `name` and `words`.
+/// A firmware image, and what is known of its source. A bare image has only `name` and `words`.
 struct Program {
     std::string name;
-    /// 18 bits each, from address 0 to the last one used.
+    /// From address 0 to the last one used. The PicoBlaze's have 18 bits.
     std::vector<std::uint32_t> words;
     std::vector<SourceFile> files;
     /// One for each word.

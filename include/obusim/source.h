@@ -1,12 +1,12 @@
 #pragma once
 
 #include <cstdint>
-#include <map>
 #include <optional>
 #include <string>
 #include <variant>
 #include <vector>
 
+#include "obusim/block_params.h"
 #include "obusim/bytes.h"
 #include "obusim/certificate.h"
 #include "obusim/outcome.h"
@@ -102,11 +102,6 @@ struct ChannelReport {
     std::uint64_t lost_to_distance = 0;
     std::uint64_t lost_to_congestion = 0;
 };
-
-/// A part's own figures for summary.json, by dotted names such as "channel.collisions" or
-/// "channel.access_delay_ms", whose ending gives the unit. A part names the same ones from the start, so that
-/// a requirement can use them; one that has no value yet is NaN.
-using PartFigures = std::map<std::string, double>;
 
 /// Covers what next() has yielded, warm-up aside.
 struct SourceReport {

@@ -4,15 +4,13 @@
 #include <string>
 #include <tlm>
 
+#include "obusim/program.h"
 #include "obusim/time.h"
 
 namespace obu {
 
 /// The controller's ports are one-byte transactions at addresses 00 to FF; OUTPUTK's sixteen follow.
 inline constexpr std::uint64_t kConstantPortBase = 0x100;
-
-/// Of an instruction.
-using CodeAddress = std::uint32_t;
 
 /// An ignorable extension by which a port tells the controller more than its value. The controller clears
 /// it before each access.

@@ -9,6 +9,7 @@ Parts builtin_parts() {
     parts.inputs = builtin_inputs();
     parts.media = builtin_media();
     parts.stations = builtin_stations();
+    parts.processors = builtin_processors();
     return parts;
 }
 

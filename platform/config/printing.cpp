@@ -157,12 +157,11 @@ std::string key_tables_in_markdown(const Parts& parts) {
         text += fmt::format("### {}\n\n| key | default | values | meaning |\n|---|---|---|---|\n", section);
         for (const auto* key : keys) {
             auto meaning = as_sentence(key->spec.meaning);
-            if (!key->needs.empty() && !key->is_listed) {
-                for (const auto& need : key->needs) {
-                    meaning += (&need == &key->needs.front() ? " Needs " : "; ") + need.what;
-                }
-                meaning += ".";
+            const std::size_t first = key->is_listed ? 1 : 0;
+            for (std::size_t index = first; index < key->needs.size(); ++index) {
+                meaning += (index == first ? " Needs " : "; ") + key->needs[index].what;
             }
+            meaning += first < key->needs.size() ? "." : "";
             text += fmt::format("| `{}` | {} | {} | {} |\n", key->spec.name, default_in_markdown(*key),
                                 values_with_unit(key->spec), meaning);
         }

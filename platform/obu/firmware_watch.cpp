@@ -256,14 +256,16 @@ FirmwareWatch::SlotNumbers FirmwareWatch::idle_slots() const {
 FirmwareWatch::SlotNumbers FirmwareWatch::abandoned_slots() const {
     const SimTime rest = is_paced_by_timer() ? SimTime{} : is_resting() ? now() : last_rest_;
     SlotNumbers numbers;
+    bool is_any_overdue = false;
     for (const std::uint8_t slot : idle_slots()) {
-        const SimTime overdue = progress_[slot].last_step + patience();
         // No lack of time explains why a later message got all the way, and this one not its last write.
-        if (rest >= overdue || (newest_success_ >= overdue && lacks_only_verdict(slot))) {
+        const SimTime passed_over = lacks_only_verdict(slot) ? std::max(rest, newest_success_) : rest;
+        if (passed_over > progress_[slot].last_step) {
             numbers.push_back(slot);
+            is_any_overdue = is_any_overdue || passed_over >= progress_[slot].last_step + patience();
         }
     }
-    return numbers;
+    return is_any_overdue ? numbers : SlotNumbers{};
 }
 
 std::optional<std::string> FirmwareWatch::stall() const {

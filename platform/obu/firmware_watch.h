@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "models/fabric/register_set/register_set.h"
-#include "models/processors/picoblaze/controller.h"
+#include "models/processors/controller/controller.h"
 
 namespace obu {
 

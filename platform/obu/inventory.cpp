@@ -11,12 +11,12 @@
 #include "models/tlm/inlet.h"
 #include "models/units/signature/signature_unit.h"
 #include "obusim/errors.h"
+#include "platform/obu/processor_choice.h"
 
 namespace obu {
 namespace {
 
 constexpr unsigned kSlotsInTransit = 4;
-constexpr std::uint64_t kInstructionBits = 18;
 
 std::uint64_t key_container_bytes(const Provisioning& keys, const Records& records) {
     std::uint64_t bytes = keys.trust_anchors.size() * records.bytes<key_window::Issuer>();
@@ -93,7 +93,7 @@ std::vector<MemoryBlock> memories_of(const ObuParams& params) {
     for (const EngineGroup& group : params.pool()) {
         engine_bits += group.count * group.engine->facts().memory_bits;
     }
-    return {
+    std::vector<MemoryBlock> memories{
         {"slots", (slots.received + slots.own) * bits_in(slot_layout(records))},
         {"noc_interfaces", Inlet::kBufferedMessages * records.widths().message * 2 * 8},
         {"cache", 8 * params.cache_entries * records.bytes<SignerRecord>()},
@@ -101,10 +101,11 @@ std::vector<MemoryBlock> memories_of(const ObuParams& params) {
          params.firmware.check_replay ? ReplayFilter::kEntryBits * params.replay_entries : 0},
         {"heard_table", HeardTable::kEntries * HeardTable::kEntryBits},
         {"key_container", 8 * key_container_bytes(params.keys, records)},
-        {"program", kInstructionBits * params.controller.program_words},
-        {"scratchpad", std::uint64_t{8} * params.controller.scratchpad_bytes},
-        {"engines", engine_bits},
     };
+    const auto own = processor_facts(params.controller).memories;
+    memories.insert(memories.end(), own.begin(), own.end());
+    memories.push_back({"engines", engine_bits});
+    return memories;
 }
 
 }  // namespace obu

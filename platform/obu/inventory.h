@@ -29,11 +29,6 @@ struct SlotCounts {
 /// more than one byte can number.
 SlotCounts slot_counts(const ObuParams& params);
 
-struct MemoryBlock {
-    std::string name;
-    std::uint64_t bits;
-};
-
 /// Every memory of an OBU built from these parameters.
 std::vector<MemoryBlock> memories_of(const ObuParams& params);
 

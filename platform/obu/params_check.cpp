@@ -3,12 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <initializer_list>
 #include <string>
 
 #include "models/tlm/unit_windows.h"
 #include "obusim/errors.h"
 #include "obusim/packet.h"
+#include "platform/obu/processor_choice.h"
 
 namespace obu {
 namespace {
@@ -20,9 +20,13 @@ public:
 
     Fields in(std::string_view member) const { return {faults_, fmt::format("{}{}.", prefix_, member)}; }
 
+    void add(std::string_view fault) const {
+        faults_ += fmt::format("{}{}", faults_.empty() ? "" : "; ", fault);
+    }
+
     bool require(bool holds, std::string_view field, std::string_view fault) const {
         if (!holds) {
-            faults_ += fmt::format("{}{}{} {}", faults_.empty() ? "" : "; ", prefix_, field, fault);
+            add(fmt::format("{}{} {}", prefix_, field, fault));
         }
         return holds;
     }
@@ -32,11 +36,6 @@ public:
         const auto number = static_cast<double>(value);
         require(number >= least && number <= most, field,
                 fmt::format("must be from {} to {}, not {}", least, most, value));
-    }
-
-    void one_of(std::string_view field, unsigned value, std::initializer_list<unsigned> allowed) const {
-        require(std::count(allowed.begin(), allowed.end(), value) > 0, field,
-                fmt::format("must be one of {}, not {}", fmt::join(allowed, ", "), value));
     }
 
     template <typename Enum>
@@ -108,19 +107,18 @@ void check_freshness(const Fields& fields, const FreshnessLimits& limits) {
 
 void check_controller(const Fields& fields, const ControllerParams& controller) {
     const auto& program = controller.program;
-    const auto is_word = [](std::uint32_t word) { return word < 1U << 18; };
     const auto is_in_source = [&program](const SourceLine& place) {
         return place.line == 0 || place.file < program.files.size();
     };
     fields.clock("clock_mhz", controller.clock_mhz);
     fields.require(!program.words.empty(), "program", "is empty: use builtin_firmware() or load_program()");
-    fields.require(std::all_of(program.words.begin(), program.words.end(), is_word), "program",
-                   "has a word of more than 18 bits");
     fields.require(std::all_of(program.lines.begin(), program.lines.end(), is_in_source), "program.lines",
                    "names a file that the program lacks");
-    fields.one_of("program_words", controller.program_words, {1024, 2048, 4096});
-    fields.one_of("scratchpad_bytes", controller.scratchpad_bytes, {64, 128, 256});
-    fields.range("interrupt_vector", controller.interrupt_vector, 0, controller.program_words - 1.0);
+    try {
+        create_processor(controller);
+    } catch (const InputError& error) {
+        fields.add(error.what());
+    }
 }
 
 void check_firmware(const Fields& fields, const FirmwareSettings& firmware) {

@@ -4,7 +4,7 @@
 #include "models/fabric/busnoc/protocol_monitor.h"
 #include "models/fabric/register_set/register_set.h"
 #include "models/fabric/slots/noc_interfaces.h"
-#include "models/processors/picoblaze/controller.h"
+#include "models/processors/controller/controller.h"
 #include "models/units/cert_cache/cert_cache.h"
 #include "models/units/cipher/cipher_unit.h"
 #include "models/units/hash/hash_unit.h"
@@ -14,6 +14,7 @@
 #include "platform/obu/firmware_watch.h"
 #include "platform/obu/inventory.h"
 #include "platform/obu/params_check.h"
+#include "platform/obu/processor_choice.h"
 
 namespace obu {
 namespace {
@@ -98,7 +99,8 @@ struct SecurityModule::Parts {
           keys("keys", params.keys, records),
           prng("prng", {params.module_clock_mhz, params.nonces, params.seed}),
           registers("registers", register_params(params), slots, events, checker, dna),
-          controller("controller", params.controller),
+          controller("controller", {params.controller.clock_mhz, params.controller.skip_idle_loops},
+                     create_processor(params.controller)),
           watch(controller, registers, events, slots, dna.engines()),
           links(params.monitor_links) {
         for (const auto& unit : engine_units(params)) {

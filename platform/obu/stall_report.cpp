@@ -43,7 +43,7 @@ std::string slots_have(const std::vector<std::uint8_t>& slots) {
 std::string FirmwareWatch::report(CodeAddress blamed, SimTime since, const std::string& cause) const {
     const std::size_t waiting = slots_.open_count();
     return fmt::format("{}: the OBU stalled at {:.3f} ms: {} {}, and the firmware is at fault: {}",
-                       controller_.location_of(blamed), to_milliseconds(since), waiting,
+                       controller_.core().location(blamed), to_milliseconds(since), waiting,
                        waiting == 1 ? "message waits" : "messages wait", cause);
 }
 
@@ -55,7 +55,7 @@ std::string FirmwareWatch::report_unread_events() const {
                     value_name(Reg::EventUnit, std::min(oldest.unit, Unit::Engine)),
                     oldest.slot == kNoSlot ? "" : fmt::format(" for slot {}", oldest.slot));
     const SimTime since = std::max(oldest.time, last_event_taken_);
-    const auto last_switch = controller_.last_interrupt_switch();
+    const auto last_switch = controller_.core().interrupts().last_switch;
     if (is_in_storm() && last_switch) {
         return report(last_switch->address, since,
                       fmt::format("an interrupt storm. The handler has been entered {} times without reading "
@@ -68,7 +68,7 @@ std::string FirmwareWatch::report_unread_events() const {
                                   controller_.location(), unread));
     }
     return report(
-        controller_.address(), since,
+        controller_.core().last_address(), since,
         (last_switch ? "interrupts are off, as the handler has not returned from the last one; "
                      : "interrupts have never been enabled, and this loop does not read EVENT_UNIT; ") +
             unread);
@@ -82,7 +82,7 @@ std::string FirmwareWatch::report_engine(unsigned engine) const {
         return report(*claim.verdict_origin, claim.last_use,
                       fmt::format("{}, which got its verdict here. ENGINE_OWNER was set at {}, and never "
                                   "back to NO_SLOT",
-                                  held, controller_.location_of(claim.origin)));
+                                  held, controller_.core().location(claim.origin)));
     }
     const auto& touch = registers_.last_touch(owner);
     if (claim.has_had_job && touch) {
@@ -108,7 +108,7 @@ std::string FirmwareWatch::report_slots(const SlotNumbers& slots) const {
     // Firmware that runs on interrupts always waits at the same line, which tells nothing.
     const CodeAddress untouched = controller_.interrupt_entries() > 0 && progress.event.unit != Unit::None
                                       ? progress.event_origin
-                                      : controller_.address();
+                                      : controller_.core().last_address();
     return report(touch ? touch->origin : untouched, progress.last_step,
                   fmt::format("{} no verdict. {}", slots_have(slots), last_step_text(first)));
 }
@@ -125,19 +125,20 @@ std::string FirmwareWatch::last_step_text(std::uint8_t slot) const {
     std::string step = "its arrival";
     if (const auto& order = progress.order) {
         step = fmt::format("{} at {}", value_name(order->reg, order->code),
-                           controller_.location_of(order->origin));
+                           controller_.core().location(order->origin));
         if (progress.event.is_completion() && !has_unread_event(slot)) {
             step += ", which ended with " + value_name(Reg::EventStatus, progress.event.status);
         }
     } else if (progress.event.unit != Unit::None) {
-        step += fmt::format(", taken at {}", controller_.location_of(progress.event_origin));
+        step += fmt::format(", taken at {}", controller_.core().location(progress.event_origin));
     }
     const auto& touch = registers_.last_touch(slot);
     return fmt::format("The last step of slot {} ({}) was {}; {}", slot,
                        value_name(Reg::SlotKind, slots_.open_slot(slot)->descriptor.kind), step,
-                       touch ? fmt::format("{} last touched it, at {}",
-                                           controller_.location_of(touch->origin), spec_of(touch->reg).name)
-                             : "no line has touched it");
+                       touch
+                           ? fmt::format("{} last touched it, at {}",
+                                         controller_.core().location(touch->origin), spec_of(touch->reg).name)
+                           : "no line has touched it");
 }
 
 }  // namespace obu

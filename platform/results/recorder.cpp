@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "platform/obu/processor_choice.h"
 #include "platform/results/files/message_log.h"
 #include "platform/results/files/time_series.h"
 #include "platform/results/scoreboard/scoreboard.h"
@@ -46,6 +47,7 @@ public:
         if (!params_.requirements.empty()) {
             RunEnd unstarted;
             unstarted.source.figures = source.report().figures;
+            create_processor(obu_.controller)->add_figures(unstarted.source.figures);
             requirement_ = Requirement(params_.requirements, summary_document(summary(unstarted)).figures);
         }
         if (folder_ != nullptr) {

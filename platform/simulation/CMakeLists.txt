@@ -1,4 +1,4 @@
 obusim_library(simulation
     API simulation.h
     PUBLIC obusim_config obusim_results
-    PRIVATE obusim_assembler obusim_crypto obusim_firmware obusim_picoblaze obusim_register_set Threads::Threads)
+    PRIVATE obusim_controller obusim_crypto obusim_register_set Threads::Threads)

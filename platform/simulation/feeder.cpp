@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "models/fabric/register_set/register_map.h"
-#include "models/processors/picoblaze/controller.h"
+#include "models/processors/controller/controller.h"
 #include "models/tlm/clock.h"
 #include "obusim/errors.h"
 
@@ -23,7 +23,7 @@ Feeder::Feeder(const sc_core::sc_module_name& name, Source& source, Recorder& re
       recorder_(recorder),
       obu_(obu),
       drains_(drains),
-      test_end_(obu.controller().find_write(static_cast<std::uint8_t>(Reg::TestEnd), kTestPassed)) {
+      test_end_(obu.controller().core().find_write(static_cast<std::uint8_t>(Reg::TestEnd), kTestPassed)) {
     SC_METHOD(wake);
 }
 
@@ -35,7 +35,7 @@ void Feeder::expect_test_ended() const {
     throw SimulationError(fmt::format(
         "{}: the firmware's test has not ended at {:.3f} ms: it is still here, and has not written the "
         "TEST_PASSED of {}{}",
-        controller.location(), to_milliseconds(now()), controller.location_of(*test_end_),
+        controller.location(), to_milliseconds(now()), controller.core().location(*test_end_),
         obu_.is_dormant() ? "" : " (if it needs more time, set a longer run.duration_s)"));
 }
 

@@ -5,8 +5,6 @@
 
 #include "models/lib/crypto/known_key_backend.h"
 #include "models/lib/crypto/memo_backend.h"
-#include "obusim/assembler.h"
-#include "obusim/firmware.h"
 
 namespace obu {
 namespace {
@@ -15,15 +13,6 @@ namespace {
 constexpr std::size_t kMemoJobs = 8 * kMaxFramesAhead;
 /// Several times the senders of the densest road, since keys displace each other at random.
 constexpr std::size_t kKnownKeys = 16384;
-
-Program firmware_of(const Settings& settings) {
-    AssemblerOptions options;
-    options.program_words = settings.obu.controller.program_words;
-    options.scratchpad_bytes = settings.obu.controller.scratchpad_bytes;
-    options.built_in = firmware_files();
-    const auto& file = settings.run.firmware;
-    return file.empty() ? builtin_firmware(options) : load_program(file, options);
-}
 
 unsigned threads_of(const RunParams& run) {
     // A tag costs less than handing it from one thread to another.
@@ -36,7 +25,7 @@ unsigned threads_of(const RunParams& run) {
 }  // namespace
 
 Setup::Setup(const Settings& settings) : obu(settings.obu), results(settings.results) {
-    obu.controller.program = firmware_of(settings);
+    obu.controller.program = obu.controller.processor->load(settings.run.firmware, obu.controller.options);
 
     const auto crypto = settings.run.crypto;
     TrafficRun run;

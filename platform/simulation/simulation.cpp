@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <chrono>
 
-#include "models/processors/picoblaze/controller.h"
+#include "models/processors/controller/controller.h"
 #include "models/tlm/clock.h"
 #include "obusim/errors.h"
 #include "platform/config/settings.h"
@@ -90,6 +90,7 @@ struct Simulation::Parts {
         end.time = now();
         end.config = values;
         end.source = source().report();
+        obu.controller().core().add_figures(end.source.figures);
         end.interrupted = is_interrupted;
         end.stalled = stall.has_value();
         end.obu_is_idle = obu.is_idle();

@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <vector>
 
+#include "models/processors/picoblaze/instruction_set.h"
 #include "obusim/assembler.h"
-#include "sw/assembler/instruction_set.h"
 #include "sw/assembler/symbols.h"
 
 namespace obu::psm {

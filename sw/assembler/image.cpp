@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
+#include "models/processors/picoblaze/instruction_set.h"
 #include "obusim/errors.h"
-#include "sw/assembler/instruction_set.h"
 #include "sw/assembler/literals.h"
 
 namespace obu {

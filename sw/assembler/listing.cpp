@@ -4,7 +4,7 @@
 
 #include <utility>
 
-#include "sw/assembler/disassembler.h"
+#include "models/processors/picoblaze/disassembler.h"
 
 namespace obu {
 

@@ -5,8 +5,8 @@
 #include <bitset>
 #include <cctype>
 
+#include "models/processors/picoblaze/disassembler.h"
 #include "obusim/errors.h"
-#include "sw/assembler/disassembler.h"
 #include "sw/assembler/statement.h"
 
 namespace obu {

@@ -26,12 +26,12 @@ Breakpoint watch_peripheral(std::string_view name, Breakpoint::Access access) {
 
 }  // namespace
 
-void Breakpoint::set_condition(std::string_view text, const ControllerParams& processor) {
+void Breakpoint::set_condition(std::string_view text, const PicoBlazeParams& processor) {
     condition = trim(text).empty() ? Expression() : parse_expression(text, processor);
     condition_text = trim(text);
 }
 
-void Breakpoint::set_message(std::string_view text, const ControllerParams& processor) {
+void Breakpoint::set_message(std::string_view text, const PicoBlazeParams& processor) {
     std::vector<std::pair<std::string, Expression>> parts;
     for (auto open = text.find('{'); open != std::string_view::npos; open = text.find('{')) {
         const auto close = text.find('}', open);
@@ -56,7 +56,7 @@ Breakpoint code_breakpoint(std::uint16_t address, const SourceMap& source) {
             fmt::format("{} ({})", source.location(address), source.symbol(address))};
 }
 
-Breakpoint watchpoint(std::string_view target, Breakpoint::Access access, const ControllerParams& processor) {
+Breakpoint watchpoint(std::string_view target, Breakpoint::Access access, const PicoBlazeParams& processor) {
     const auto open = target.find('[');
     const std::string space = to_lower(trim(target.substr(0, open)));
     if (open == std::string_view::npos || target.back() != ']' || (space != "port" && space != "scratch")) {

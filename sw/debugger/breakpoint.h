@@ -35,14 +35,14 @@ struct Breakpoint {
     std::uint64_t hits = 0;
 
     // Both throw InputError.
-    void set_condition(std::string_view text, const ControllerParams& processor);
+    void set_condition(std::string_view text, const PicoBlazeParams& processor);
     /// Each {expression} in the text stands for its value.
-    void set_message(std::string_view text, const ControllerParams& processor);
+    void set_message(std::string_view text, const PicoBlazeParams& processor);
 };
 
 Breakpoint code_breakpoint(std::uint16_t address, const SourceMap& source);
 
 /// On a peripheral register's name, `port[N]` or `scratch[N]`. Throws InputError.
-Breakpoint watchpoint(std::string_view target, Breakpoint::Access access, const ControllerParams& processor);
+Breakpoint watchpoint(std::string_view target, Breakpoint::Access access, const PicoBlazeParams& processor);
 
 }  // namespace obu

@@ -5,9 +5,9 @@
 #include <filesystem>
 
 #include "models/lib/base/text.h"
+#include "models/processors/picoblaze/disassembler.h"
 #include "models/processors/picoblaze/location.h"
 #include "obusim/errors.h"
-#include "sw/assembler/disassembler.h"
 #include "sw/debugger/inspection.h"
 #include "sw/debugger/numbers.h"
 

@@ -2,8 +2,9 @@
 
 #include <fmt/core.h>
 
-#include "models/processors/picoblaze/controller.h"
+#include "models/processors/controller/controller.h"
 #include "models/processors/picoblaze/location.h"
+#include "models/processors/picoblaze/picoblaze.h"
 #include "obusim/errors.h"
 
 namespace obu {
@@ -14,7 +15,10 @@ constexpr std::size_t kHistoryLength = 1000;
 }  // namespace
 
 Debugger::Debugger(Controller& controller, Frontend& frontend)
-    : controller_(controller), frontend_(frontend), source_(controller.params().program) {
+    : controller_(controller),
+      core_(as_picoblaze(controller.core(), "the debugger")),
+      frontend_(frontend),
+      source_(core_.params().program) {
     controller.supervise(this);
     controller.instructions.connect([this](const InstructionStart& next) { note(next); });
     controller.port_events.connect([this](const PortEvent& event) {
@@ -24,7 +28,7 @@ Debugger::Debugger(Controller& controller, Frontend& frontend)
         // A handler that breaks in just after a return is as deep as the routine was, yet not the way out of
         // it.
         if (event.kind == InterruptEvent::Kind::Entry && has_moved_) {
-            end_depth_ = std::min(end_depth_, controller_.core().state().depth - 1U);
+            end_depth_ = std::min(end_depth_, core_.state().depth - 1U);
         }
     });
 }
@@ -33,21 +37,21 @@ Debugger::~Debugger() {
     controller_.supervise(nullptr);
 }
 
-const ControllerParams& Debugger::processor() const {
-    return controller_.params();
+const PicoBlazeParams& Debugger::processor() const {
+    return core_.params();
 }
 
 MachineView Debugger::view() const {
-    return {controller_.core().state(), has_faulted_ && !history_.empty() ? history_.back().time : now(),
+    return {core_.state(), has_faulted_ && !history_.empty() ? history_.back().time : now(),
             [this](std::uint8_t port) { return controller_.peek(port); }};
 }
 
 std::uint16_t Debugger::address() const {
-    return has_faulted_ ? controller_.core().last_address() : controller_.core().state().pc;
+    return has_faulted_ ? core_.last_address() : core_.state().pc;
 }
 
 void Debugger::resume(Motion motion, std::uint64_t times) {
-    if (motion == Motion::Finish && controller_.core().state().depth == 0) {
+    if (motion == Motion::Finish && core_.state().depth == 0) {
         throw InputError("there is no routine to finish: the stack is empty");
     }
     stops_at_entry_ = false;
@@ -74,7 +78,7 @@ void Debugger::pause() {
 }
 
 void Debugger::start_motion() {
-    const CoreState& state = controller_.core().state();
+    const CoreState& state = core_.state();
     has_moved_ = false;
     start_address_ = state.pc;
     end_depth_ = motion_ == Motion::Finish ? state.depth - 1U : state.depth;
@@ -110,19 +114,20 @@ void Debugger::note(const InstructionStart& next) {
     if (history_.size() == kHistoryLength) {
         history_.pop_front();
     }
-    history_.push_back({next.time, next.state.pc});
+    history_.push_back({next.time, core_.state().pc});
     // A pass that holds a breakpoint is never skipped, since the kernel breaks into it to test the condition.
     if (end_time_ != SimTime::max()) {
         controller_.skip_no_further_than(end_time_);
     }
 
-    const Instruction& instruction = next.instruction;
+    const CoreState& state = core_.state();
+    const Instruction& instruction = core_.instruction_at(state.pc);
     const bool is_store = instruction.kind == Instruction::Kind::Store;
     if (is_store || instruction.kind == Instruction::Kind::Fetch) {
-        const auto& registers = next.state.registers();
+        const auto& registers = state.registers();
         const std::uint8_t cell = instruction.operand(registers.data());
         note_access(Breakpoint::Space::Scratchpad, cell, is_store,
-                    is_store ? registers[instruction.x] : next.state.scratchpad[cell]);
+                    is_store ? registers[instruction.x] : state.scratchpad[cell]);
     }
 }
 
@@ -139,7 +144,7 @@ void Debugger::note_access(Breakpoint::Space space, std::uint8_t address, bool i
                         is_write ? "wrote" : "read", value_text(watch.peripheral, value),
                         is_write ? "to" : "from", watch.name, to_milliseconds(last.time));
         if (is_write && space == Breakpoint::Space::Scratchpad) {
-            note += fmt::format("; it was {:02X}", controller_.core().state().scratchpad[address]);
+            note += fmt::format("; it was {:02X}", core_.state().scratchpad[address]);
         }
         accesses_.push_back({id, value, std::move(note)});
         controller_.skip_no_further_than(last.time);
@@ -147,7 +152,7 @@ void Debugger::note_access(Breakpoint::Space space, std::uint8_t address, bool i
 }
 
 bool Debugger::has_arrived() const {
-    const CoreState& state = controller_.core().state();
+    const CoreState& state = core_.state();
     if (motion_ == Motion::Continue || !has_moved_) {
         return has_moved_ && controller_.local_time() >= end_time_;
     }
@@ -163,7 +168,7 @@ bool Debugger::has_arrived() const {
 }
 
 bool Debugger::wants_stop(const InstructionStart& next) {
-    return stops_at_entry_ || has_breakpoint_[next.state.pc] || !accesses_.empty() || has_arrived();
+    return stops_at_entry_ || has_breakpoint_[next.address] || !accesses_.empty() || has_arrived();
 }
 
 void Debugger::stop() {

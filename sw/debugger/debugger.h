@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "models/processors/picoblaze/controller_events.h"
+#include "models/processors/controller/controller_events.h"
 #include "sw/debugger/breakpoint.h"
 
 namespace obu {
@@ -76,7 +76,7 @@ public:
     void remove(unsigned id);
     const std::map<unsigned, Breakpoint>& breakpoints() const { return breakpoints_; }
 
-    const ControllerParams& processor() const;
+    const PicoBlazeParams& processor() const;
     const SourceMap& source() const { return source_; }
     MachineView view() const;
     /// Of the instruction that runs next, or that faulted.
@@ -102,6 +102,7 @@ private:
     void halt(const Halt& halt);
 
     Controller& controller_;
+    const Core& core_;
     Frontend& frontend_;
     SourceMap source_;
     std::map<unsigned, Breakpoint> breakpoints_;

@@ -97,7 +97,7 @@ Value read_port(const MachineView& view, Value port) {
 
 class Parser {
 public:
-    Parser(std::string_view text, const ControllerParams& processor)
+    Parser(std::string_view text, const PicoBlazeParams& processor)
         : rest_(trim(text)), processor_(processor) {}
 
     Expression whole() {
@@ -277,17 +277,17 @@ private:
     }
 
     std::string_view rest_;
-    const ControllerParams& processor_;
+    const PicoBlazeParams& processor_;
     bool is_constant_ = true;
 };
 
 }  // namespace
 
-Expression parse_expression(std::string_view text, const ControllerParams& processor) {
+Expression parse_expression(std::string_view text, const PicoBlazeParams& processor) {
     return Parser(text, processor).whole();
 }
 
-std::int64_t parse_constant(std::string_view text, const ControllerParams& processor) {
+std::int64_t parse_constant(std::string_view text, const PicoBlazeParams& processor) {
     Parser parser(text, processor);
     const Expression expression = parser.whole();
     if (!parser.is_constant()) {

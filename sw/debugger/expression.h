@@ -25,9 +25,9 @@ using Expression = std::function<std::int64_t(const MachineView&)>;
 
 /// C's operators over registers, flags, `scratch[N]`, `port[N]`, peripheral registers, the program's
 /// constants and labels, and `time`. Numbers are written as in the assembler. Throws InputError.
-Expression parse_expression(std::string_view text, const ControllerParams& processor);
+Expression parse_expression(std::string_view text, const PicoBlazeParams& processor);
 
 /// The value of an expression that names nothing that changes. Throws InputError.
-std::int64_t parse_constant(std::string_view text, const ControllerParams& processor);
+std::int64_t parse_constant(std::string_view text, const PicoBlazeParams& processor);
 
 }  // namespace obu

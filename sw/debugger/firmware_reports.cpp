@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "models/processors/picoblaze/picoblaze.h"
 #include "obusim/errors.h"
 #include "sw/debugger/profile_report.h"
 #include "sw/debugger/traces.h"
@@ -29,10 +30,8 @@ std::vector<std::string> source_paths(const Program& program, ResultFolder& fold
 }  // namespace
 
 struct FirmwareReports::Parts {
-    explicit Parts(const ControllerParams& params) : clock_mhz(params.clock_mhz), source(params.program) {}
-
-    double clock_mhz;
-    SourceMap source;
+    double clock_mhz = 0;
+    std::optional<SourceMap> source;
     std::optional<FirmwareProfile> profile;
     ResultFile* profile_text = nullptr;
     ResultFile* profile_csv = nullptr;
@@ -43,16 +42,20 @@ struct FirmwareReports::Parts {
 
 FirmwareReports::FirmwareReports(const FirmwareReportParams& params, Controller& controller,
                                  ResultFolder& folder)
-    : parts_(std::make_unique<Parts>(controller.params())) {
-    const Program& program = controller.params().program;
+    : parts_(std::make_unique<Parts>()) {
+    parts_->clock_mhz = controller.params().clock_mhz;
     if (params.profile || params.coverage) {
-        parts_->profile.emplace(controller);
+        const Core& core =
+            as_picoblaze(controller.core(), params.profile ? "output.profile" : "output.coverage");
+        parts_->source.emplace(core.params().program);
+        parts_->profile.emplace(controller, core);
     }
     if (params.profile) {
         parts_->profile_text = &folder.open("profile.txt");
         parts_->profile_csv = &folder.open("profile.csv");
     }
     if (params.coverage) {
+        const Program& program = parts_->source->program();
         if (program.files.empty()) {
             throw InputError(
                 fmt::format("{}: coverage needs source lines, and an image has none; give the .psm, or use "
@@ -63,7 +66,7 @@ FirmwareReports::FirmwareReports(const FirmwareReportParams& params, Controller&
         parts_->source_paths = source_paths(program, folder);
     }
     const auto trace = [&](const std::string& name, FirmwareTrace::Kind kind) {
-        parts_->traces.try_emplace(name, kind, params, controller, parts_->source, folder.open(name));
+        parts_->traces.try_emplace(name, kind, params, controller, folder.open(name));
     };
     if (params.instructions) {
         trace("instructions.csv", FirmwareTrace::Kind::Instructions);
@@ -81,11 +84,11 @@ std::vector<std::string> FirmwareReports::finish(SimTime duration) {
         profile->finish();
     }
     if (parts_->profile_text != nullptr) {
-        parts_->profile_text->write(profile_text(*profile, parts_->source, parts_->clock_mhz, duration));
-        parts_->profile_csv->write(profile_csv(*profile, parts_->source));
+        parts_->profile_text->write(profile_text(*profile, *parts_->source, parts_->clock_mhz, duration));
+        parts_->profile_csv->write(profile_csv(*profile, *parts_->source));
     }
     if (parts_->coverage != nullptr) {
-        parts_->coverage->write(lcov_tracefile(*profile, parts_->source, parts_->source_paths));
+        parts_->coverage->write(lcov_tracefile(*profile, *parts_->source, parts_->source_paths));
     }
     std::vector<std::string> warnings;
     for (const auto& [name, trace] : parts_->traces) {

@@ -10,16 +10,16 @@ constexpr std::size_t kMaxUnsortedSteps = std::size_t{1} << 22;
 
 }  // namespace
 
-FirmwareProfile::FirmwareProfile(Controller& controller)
-    : controller_(controller), words_(kAddressSpaceWords) {
+FirmwareProfile::FirmwareProfile(Controller& controller, const Core& core)
+    : controller_(controller), core_(core), words_(kAddressSpaceWords) {
     enter(0, false, 1);
-    controller.instructions.connect([this](const InstructionStart& next) {
+    controller.instructions.connect([this](const InstructionStart&) {
         if (unsorted_.size() >= kMaxUnsortedSteps) {
             sort_pass({Pass::Kind::Work});
         }
-        const CoreState& state = next.state;
+        const CoreState& state = core_.state();
         unsorted_.push_back(
-            {state.pc, state.depth, next.instruction.is_taken(state.zero, state.carry), false});
+            {state.pc, state.depth, core_.instruction_at(state.pc).is_taken(state.zero, state.carry), false});
     });
     controller.interrupt_events.connect([this](const InterruptEvent& event) { note(event); });
     controller.passes.connect([this](const Pass& pass) { sort_pass(pass); });
@@ -28,11 +28,11 @@ FirmwareProfile::FirmwareProfile(Controller& controller)
 void FirmwareProfile::note(const InterruptEvent& event) {
     if (event.kind == InterruptEvent::Kind::Rise) {
         rise_ = event.time;
-        rise_address_ = controller_.core().last_address();
+        rise_address_ = core_.last_address();
         return;
     }
     if (event.kind == InterruptEvent::Kind::Entry) {
-        const CoreState& state = controller_.core().state();
+        const CoreState& state = core_.state();
         const auto depth = static_cast<std::uint8_t>(state.depth - 1);
         unsorted_.push_back({state.stack[depth].address, depth, false, true});
     }
@@ -68,7 +68,7 @@ void FirmwareProfile::count(const Step& step, std::uint64_t times) {
     }
     frames_.resize(frame_count);
     if (step.is_entry) {
-        enter(controller_.params().interrupt_vector, true, times);
+        enter(core_.params().interrupt_vector, true, times);
         entries_ += times;
     } else {
         words_[step.address].executions += times;

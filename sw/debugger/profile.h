@@ -5,7 +5,8 @@
 #include <optional>
 #include <vector>
 
-#include "models/processors/picoblaze/controller.h"
+#include "models/processors/controller/controller.h"
+#include "models/processors/picoblaze/core.h"
 
 namespace obu {
 
@@ -43,7 +44,8 @@ public:
         std::uint16_t worst_address = 0;
     };
 
-    explicit FirmwareProfile(Controller& controller);
+    /// `core` is the controller's.
+    FirmwareProfile(Controller& controller, const Core& core);
     FirmwareProfile(const FirmwareProfile&) = delete;
     FirmwareProfile& operator=(const FirmwareProfile&) = delete;
 
@@ -81,6 +83,7 @@ private:
     void enter(std::uint16_t entry, bool is_interrupt, std::uint64_t times);
 
     const Controller& controller_;
+    const Core& core_;
     std::vector<Step> unsorted_;
     std::vector<Frame> frames_;
     std::vector<Word> words_;

@@ -6,9 +6,9 @@
 
 #include "models/lib/base/text.h"
 #include "models/processors/picoblaze/core.h"
+#include "models/processors/picoblaze/disassembler.h"
 #include "models/processors/picoblaze/location.h"
 #include "obusim/errors.h"
-#include "sw/assembler/disassembler.h"
 #include "sw/debugger/numbers.h"
 
 namespace obu {

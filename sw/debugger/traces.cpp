@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include "models/lib/files/csv_text.h"
-#include "sw/assembler/disassembler.h"
 #include "sw/debugger/peripherals.h"
 
 namespace obu {
@@ -16,14 +15,12 @@ constexpr std::array<std::string_view, 4> kInterruptNames{"interrupt_rise", "int
 }  // namespace
 
 FirmwareTrace::FirmwareTrace(Kind kind, const FirmwareReportParams& params, Controller& controller,
-                             const SourceMap& source, ResultFile& file)
+                             ResultFile& file)
     : params_(params),
       controller_(controller),
       clock_(controller.params().clock_mhz),
-      source_(source),
       file_(file),
-      kind_(kind),
-      descriptions_(kAddressSpaceWords) {
+      kind_(kind) {
     controller.instructions.connect([this](const InstructionStart& next) {
         if (next.time < params_.trace_end && !cut_at_) {
             controller_.skip_no_further_than(params_.trace_start);
@@ -33,7 +30,11 @@ FirmwareTrace::FirmwareTrace(Kind kind, const FirmwareReportParams& params, Cont
         }
     });
     if (kind == Kind::Instructions) {
-        file.write("time_ns,cycle,address,location,instruction,z,c,bank,depth,registers\n");
+        std::string header = "time_ns,cycle,address,location,instruction";
+        for (const Processor::Register& shown : controller.core().registers()) {
+            header += ',' + csv_text(std::string(shown.name));
+        }
+        file.write(header + '\n');
     } else {
         file.write("time_ns,cycle,event,port,value,register,location\n");
         controller.port_events.connect([this](const PortEvent& event) { write(event); });
@@ -54,13 +55,13 @@ bool FirmwareTrace::start_row(SimTime time) {
     return true;
 }
 
-const std::string& FirmwareTrace::description(std::uint16_t address) {
+const std::string& FirmwareTrace::description(CodeAddress address) {
     std::string& cells = descriptions_[address];
     if (cells.empty()) {
-        cells = csv_text(source_.location(address));
+        cells = csv_text(controller_.core().location(address));
         if (kind_ == Kind::Instructions) {
-            cells =
-                fmt::format("0x{:03X},{},{}", address, cells, csv_text(disassemble(source_.word(address))));
+            cells = fmt::format("0x{:03X},{},{}", address, cells,
+                                csv_text(controller_.core().disassemble(address)));
         }
     }
     return cells;
@@ -70,13 +71,11 @@ void FirmwareTrace::write(const InstructionStart& next) {
     if (!start_row(next.time)) {
         return;
     }
-    const CoreState& state = next.state;
-    std::string row = fmt::format("{},{:d},{:d},{},{},", description(state.pc), state.zero, state.carry,
-                                  "AB"[state.bank], state.depth);
-    for (const std::uint8_t value : state.registers()) {
-        row += fmt::format("{:02X} ", value);
+    std::string row = description(next.address);
+    for (const Processor::Register& shown : controller_.core().registers()) {
+        row += ',' + csv_text(shown.value);
     }
-    row.back() = '\n';
+    row += '\n';
     file_.write(row);
 }
 

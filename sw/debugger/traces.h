@@ -2,12 +2,11 @@
 
 #include <optional>
 #include <string>
-#include <vector>
+#include <unordered_map>
 
 #include "models/lib/files/result_folder.h"
-#include "models/processors/picoblaze/controller.h"
+#include "models/processors/controller/controller.h"
 #include "sw/debugger/report_params.h"
-#include "sw/debugger/source_map.h"
 
 namespace obu {
 
@@ -21,8 +20,7 @@ public:
         Ports,
     };
 
-    FirmwareTrace(Kind kind, const FirmwareReportParams& params, Controller& controller,
-                  const SourceMap& source, ResultFile& file);
+    FirmwareTrace(Kind kind, const FirmwareReportParams& params, Controller& controller, ResultFile& file);
     FirmwareTrace(const FirmwareTrace&) = delete;
     FirmwareTrace& operator=(const FirmwareTrace&) = delete;
 
@@ -34,16 +32,15 @@ private:
     void write(const InstructionStart& next);
     void write(const PortEvent& event);
     void write(const InterruptEvent& event);
-    const std::string& description(std::uint16_t address);
+    const std::string& description(CodeAddress address);
 
     FirmwareReportParams params_;
     Controller& controller_;
     Clock clock_;
-    const SourceMap& source_;
     ResultFile& file_;
     Kind kind_;
     /// The cells that depend on the address alone, made on first use.
-    std::vector<std::string> descriptions_;
+    std::unordered_map<CodeAddress, std::string> descriptions_;
     std::uint64_t rows_ = 0;
     std::optional<SimTime> cut_at_;
 };

@@ -16,7 +16,7 @@ int sc_main(int argc, char** argv) try {
         fmt::print(stderr, "Usage: bare_processor PROGRAM INSTRUCTIONS\n");
         return 2;
     }
-    obu::ControllerParams params;
+    obu::PicoBlazeParams params;
     params.program = obu::load_program(argv[1], {});
     obu::BareBench bench;
     std::iota(bench.inputs.begin(), bench.inputs.end(), 0);

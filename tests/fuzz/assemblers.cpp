@@ -6,9 +6,9 @@
 #include "models/engines/huang/firmware.h"
 #include "models/engines/huang/processor.h"
 #include "models/lib/files/files.h"
+#include "models/processors/picoblaze/disassembler.h"
+#include "models/processors/picoblaze/instruction_set.h"
 #include "obusim/assembler.h"
-#include "sw/assembler/disassembler.h"
-#include "sw/assembler/instruction_set.h"
 #include "sw/assembler/listing.h"
 
 namespace obu::fuzz {

@@ -8,7 +8,7 @@
 
 #include "fuzz.h"
 #include "models/lib/files/files.h"
-#include "models/processors/picoblaze/controller.h"
+#include "models/processors/controller/controller.h"
 #include "obusim/assembler.h"
 #include "sw/debugger/console.h"
 #include "sw/debugger/dap_channel.h"
@@ -30,8 +30,8 @@ class Bench : public sc_core::sc_module {
 public:
     Controller controller;
 
-    Bench(const sc_core::sc_module_name& name, const ControllerParams& params)
-        : sc_module(name), controller("controller", params) {
+    Bench(const sc_core::sc_module_name& name, const PicoBlazeParams& params)
+        : sc_module(name), controller("controller", {}, std::make_unique<Core>(params, Core::Mode::Checked)) {
         socket_.register_transport_dbg(this, &Bench::peek);
         controller.ports.bind(socket_);
     }
@@ -52,7 +52,7 @@ Controller& controller() {
         return assemble_text("main.psm", kFirmware,
                              {1024, 64, {{"store.psm", "store: STORE count, total\nRETURN"}}});
     };
-    static Bench bench("bench", {50, firmware(), 1024, 64});
+    static Bench bench("bench", {firmware(), 1024, 64});
     bench.controller.instructions = {};
     bench.controller.port_events = {};
     bench.controller.interrupt_events = {};
@@ -90,7 +90,7 @@ bool check_expression(std::string_view text) {
     const CoreState state{};
     const MachineView view{state, SimTime(1'000'000), [](std::uint8_t port) { return std::optional(port); },
                            7};
-    const auto& processor = controller().params();
+    const auto& processor = dynamic_cast<const Core&>(controller().core()).params();
     const auto value_of = [&](const std::string& expression) {
         return unless_refused("", [&] { return parse_expression(expression, processor)(view); });
     };

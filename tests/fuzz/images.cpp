@@ -4,10 +4,10 @@
 
 #include "fuzz.h"
 #include "models/processors/picoblaze/bare_run.h"
+#include "models/processors/picoblaze/disassembler.h"
+#include "models/processors/picoblaze/instruction_set.h"
 #include "obusim/assembler.h"
-#include "sw/assembler/disassembler.h"
 #include "sw/assembler/image.h"
-#include "sw/assembler/instruction_set.h"
 #include "sw/assembler/listing.h"
 #include "sw/assembler/rom.h"
 #include "sw/debugger/stimulus.h"
@@ -19,7 +19,7 @@ constexpr unsigned kWords = 64;
 constexpr std::uint64_t kMaxInstructions = 300;
 
 void check_runs(const Program& program, const std::vector<std::uint64_t>& interrupts) {
-    const ControllerParams params{50, program, kWords, 64, 1};
+    const PicoBlazeParams params{program, kWords, 64, 1};
     std::uint64_t last_output = 0;
     try {
         const auto result = run_bare(params, {{1, 2, 0xFF}, interrupts, kMaxInstructions}, [&](auto output) {

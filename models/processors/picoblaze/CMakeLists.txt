@@ -1,1 +1,1 @@
-obusim_library(picoblaze PUBLIC obusim_tlm)
+obusim_library(picoblaze PUBLIC obusim_base)

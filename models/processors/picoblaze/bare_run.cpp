@@ -12,7 +12,7 @@ namespace obu {
 namespace {
 
 /// Constant inputs, and outputs numbered by instruction.
-class BenchPorts final : public CorePorts {
+class BenchPorts final : public ProcessorPorts {
 public:
     BenchPorts(const BareBench& bench, const Core& core, const std::uint64_t& entries,
                const std::function<void(const BareOutput&)>& on_output)
@@ -38,7 +38,7 @@ private:
 
 }  // namespace
 
-BareResult run_bare(const ControllerParams& params, const BareBench& bench,
+BareResult run_bare(const PicoBlazeParams& params, const BareBench& bench,
                     const std::function<void(const BareOutput&)>& on_output) {
     Core core(params, Core::Mode::Silicon);
     BareResult result;
@@ -68,14 +68,13 @@ BareResult run_bare(const ControllerParams& params, const BareBench& bench,
                 core.idle_until(last + entries);
                 result.instructions = last;
             }
-        } else if (stop == Core::Stop::Reset) {
-            ++result.resets;
         } else if (stop == Core::Stop::Fault) {
             throw SimulationError(fmt::format("{}: {} at instruction {}",
                                               location_of(params.program, core.last_address()), core.fault(),
                                               result.instructions));
         }
     }
+    result.resets = core.resets();
     result.last_address = core.last_address();
     return result;
 }

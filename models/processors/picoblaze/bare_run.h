@@ -5,7 +5,7 @@
 #include <functional>
 #include <vector>
 
-#include "obusim/block_params.h"
+#include "models/processors/picoblaze/core.h"
 
 namespace obu {
 
@@ -38,7 +38,7 @@ struct BareResult {
 
 /// Runs as the silicon would, until the program jumps to itself and no interrupt can come to free it.
 /// Throws SimulationError at an undefined opcode.
-BareResult run_bare(const ControllerParams& params, const BareBench& bench,
+BareResult run_bare(const PicoBlazeParams& params, const BareBench& bench,
                     const std::function<void(const BareOutput&)>& on_output);
 
 }  // namespace obu

@@ -32,7 +32,7 @@ bool same_entry(const StackEntry& a, const StackEntry& b) {
 }
 
 /// Ports that stop the core at its first access.
-struct Tripwire final : CorePorts {
+struct Tripwire final : ProcessorPorts {
     bool input(std::uint8_t /*port*/, std::uint8_t& value) override {
         value = 0;
         return trip();
@@ -58,8 +58,10 @@ bool operator==(const CoreState& a, const CoreState& b) {
            a.scratchpad == b.scratchpad;
 }
 
-Core::Core(const ControllerParams& params, Mode mode)
-    : code_(kAddressSpaceWords, mode == Mode::Checked ? Instruction{} : decode(0)),
+Core::Core(const PicoBlazeParams& params, Mode mode)
+    : Processor(kClocksPerSlot),
+      params_(params),
+      code_(kAddressSpaceWords, mode == Mode::Checked ? Instruction{} : decode(0)),
       is_checked_(mode == Mode::Checked),
       scratchpad_bytes_(params.scratchpad_bytes),
       interrupt_vector_(params.interrupt_vector & kAddressMask),
@@ -91,25 +93,35 @@ Core::Core(const ControllerParams& params, Mode mode)
 }
 
 std::uint64_t Core::next_outward_slot(std::uint64_t limit, bool interrupt) {
-    const auto before = std::tuple(state_, slot_, last_address_, last_jump_, last_switch_);
+    const auto before = std::tuple(state_, last_jump_, last_switch_);
+    const std::uint64_t first_slot = slot();
+    const CodeAddress address = last_address();
     Tripwire ports;
-    while (slot_ < limit) {
+    while (slot() < limit) {
         const Stop stop = run(limit, interrupt, ports);
         if (ports.is_touched || stop == Stop::JumpToItself || stop == Stop::Fault) {
-            limit = slot_ - 1;
+            limit = slot() - 1;
         }
     }
-    std::tie(state_, slot_, last_address_, last_jump_, last_switch_) = before;
+    std::tie(state_, last_jump_, last_switch_) = before;
+    advance(first_slot, address);
     return limit;
 }
 
+/// Most marks are forgotten at the next port access, so only what a comparison reads is copied.
+void Core::mark() {
+    static_cast<CoreRegisters&>(mark_) = state_;
+    std::copy_n(state_.stack.begin(), state_.depth, mark_.stack.begin());
+    mark_.scratchpad = state_.scratchpad;
+}
+
 void Core::sample_interrupt() {
-    ++slot_;
+    idle_until(slot() + 1);
     state_.entry_due = state_.interrupts_enabled;
 }
 
 Core::Stop Core::enter_interrupt() {
-    ++slot_;
+    idle_until(slot() + 1);
     if (state_.depth == kStackEntries) {
         return fail_stack();
     }
@@ -127,7 +139,7 @@ Core::Stop Core::enter_interrupt() {
 // The simulator's innermost loop. What changes often lives in locals, since a store to a byte-wide register
 // would otherwise oblige the compiler to load every member again. Each instruction jumps straight to the next
 // one's label (an extension of GCC and Clang), which the host predicts better than a switch's single jump.
-Core::Stop Core::execute(std::uint64_t limit, CorePorts& ports) {
+Core::Stop Core::execute(std::uint64_t limit, ProcessorPorts& ports) {
     // clang-format off
     static const std::array labels{  // in the order of Instruction::Kind
         &&load, &&star, &&bit_and, &&bit_or, &&bit_xor, &&test, &&test_carry, &&add, &&add_carry, &&subtract,
@@ -139,7 +151,7 @@ Core::Stop Core::execute(std::uint64_t limit, CorePorts& ports) {
     static_assert(std::tuple_size_v<decltype(labels)> == static_cast<std::size_t>(Kind::Wrap) + 1);
 
     std::uint8_t* s = state_.banks[state_.bank].data();
-    std::uint64_t slots_left = limit - slot_;
+    std::uint64_t slots_left = limit - slot();
     const Instruction* next = &code_[state_.pc];
     const Instruction* op = next;
     unsigned zero = state_.zero;
@@ -162,10 +174,7 @@ Core::Stop Core::execute(std::uint64_t limit, CorePorts& ports) {
         carry = (result >> 8) & 1;
         return byte;
     };
-    const auto show_progress = [&] {
-        slot_ = limit - slots_left;
-        last_address_ = address_of(op);
-    };
+    const auto show_progress = [&] { advance(limit - slots_left, address_of(op)); };
     const auto leave = [&](Stop stop) {
         show_progress();
         state_.pc = address_of(next) & kAddressMask;
@@ -305,7 +314,8 @@ Core::Stop Core::fail_stack() {
     reset.banks = state_.banks;
     reset.scratchpad = state_.scratchpad;
     state_ = reset;
-    return Stop::Reset;
+    ++resets_;
+    return Stop::None;
 }
 
 Core::Stop Core::fail_scratchpad(unsigned address) {
@@ -319,7 +329,7 @@ Core::Stop Core::fail_word() {
         return Stop::Fault;
     }
     // A missing word has no line to blame, but the one that led there has.
-    last_address_ = state_.pc == last_jump_.to ? last_jump_.from : (state_.pc - 1U) & kAddressMask;
+    advance(slot(), state_.pc == last_jump_.to ? last_jump_.from : (state_.pc - 1U) & kAddressMask);
     fault_ = state_.pc >= used_words_
                  ? fmt::format("running past the end of the program (address {:03X})", state_.pc)
                  : fmt::format("running into a word that no line produced (address {:03X})", state_.pc);

@@ -59,12 +59,12 @@ unsigned hex_option(const Arguments& arguments, const std::string& option, unsig
     return static_cast<unsigned>(*value);
 }
 
-ControllerParams processor_from(const Arguments& arguments) {
+PicoBlazeParams processor_from(const Arguments& arguments) {
     const auto scratchpad_bytes = arguments.whole_number("--scratchpad").value_or(64);
     if (scratchpad_bytes != 64 && scratchpad_bytes != 128 && scratchpad_bytes != 256) {
         throw InputError(fmt::format("--scratchpad must be 64, 128 or 256, not {}", scratchpad_bytes));
     }
-    ControllerParams params;
+    PicoBlazeParams params;
     params.scratchpad_bytes = scratchpad_bytes;
     params.interrupt_vector = hex_option(arguments, "--vector", params.interrupt_vector, 0xFFF);
     params.hwbuild = hex_option(arguments, "--hwbuild", params.hwbuild, 0xFF);
@@ -86,7 +86,7 @@ BareBench bench_from(const Arguments& arguments) {
     return bench;
 }
 
-BareResult run_and_print(const ControllerParams& params, const BareBench& bench) {
+BareResult run_and_print(const PicoBlazeParams& params, const BareBench& bench) {
     OutputPrinter printer;
     try {
         const auto result = run_bare(params, bench, [&](const BareOutput& out) { printer.print(out); });

@@ -94,39 +94,6 @@ void add_queue_keys(KeyTable& keys, Settings& settings) {
     });
 }
 
-void add_controller_keys(KeyTable& keys, Settings& settings) {
-    auto& controller = settings.obu.controller;
-    const Need own_firmware{"a controller.firmware of your own",
-                            [&settings] { return !settings.run.firmware.empty(); }};
-
-    keys.path("controller.firmware", settings.run.firmware,
-              "A .psm source, or a .hex or .mem image. Without one the built-in firmware runs.");
-    add_clock(keys, "controller.clock_mhz", controller.clock_mhz, "An instruction takes two cycles.");
-    keys.one_of("controller.program_words", controller.program_words, {1024, 2048, 4096}, "",
-                "Size of the program memory.");
-    keys.one_of("controller.scratchpad_bytes", controller.scratchpad_bytes, {64, 128, 256}, "bytes",
-                "Size of the scratchpad.");
-    keys.integer("controller.interrupt_vector", controller.interrupt_vector, 0, 4095, "",
-                 "The address at which an interrupt enters the program.");
-    keys.integer("controller.hwbuild", controller.hwbuild, 0, 255, "", "What the HWBUILD instruction reads.")
-        .only_with(own_firmware);
-    auto& user = settings.obu.firmware.user;
-    for (std::size_t index = 0; index < user.size(); ++index) {
-        keys.integer(fmt::format("controller.user{}", index), user[index], 0, 255, "",
-                     "A read-only register for your own firmware's settings.")
-            .only_with(own_firmware);
-    }
-
-    keys.check([&controller](Findings& findings) {
-        if (controller.interrupt_vector >= controller.program_words) {
-            findings.refuse({"controller.interrupt_vector", "controller.program_words"},
-                            fmt::format("controller.interrupt_vector = {} lies outside the {} words of "
-                                        "controller.program_words",
-                                        controller.interrupt_vector, controller.program_words));
-        }
-    });
-}
-
 void add_bus_keys(KeyTable& keys, ObuParams& obu) {
     auto& wide = obu.wide_bus;
     auto& small = obu.small_bus;
@@ -175,11 +142,11 @@ void add_unit_keys(KeyTable& keys, Settings& settings) {
 
 }  // namespace
 
-void add_hardware_keys(KeyTable& keys, Settings& settings) {
+void add_hardware_keys(KeyTable& keys, Settings& settings, const ProcessorRegistry& processors) {
     add_security_keys(keys, settings.obu);
     add_cache_keys(keys, settings.obu);
     add_queue_keys(keys, settings);
-    add_controller_keys(keys, settings);
+    add_controller_keys(keys, settings, processors);
     add_bus_keys(keys, settings.obu);
     add_unit_keys(keys, settings);
 }

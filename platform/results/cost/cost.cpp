@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "models/lib/base/text.h"
+#include "platform/obu/processor_choice.h"
 
 namespace obu {
 namespace {
@@ -60,17 +61,15 @@ void add_to(std::vector<AreaFigure>& figures, const std::string& unit, double am
     }
 }
 
-/// Returns one engine's figure in the area's unit, and books the rest under its other units.
-Figure book_published_area(const EngineGroup& group, Area& area) {
-    const EngineFacts& facts = group.engine->facts();
+/// Returns one instance's figure in the area's unit, and books the rest under its other units.
+Figure book_published_area(const std::vector<AreaFigure>& figures, unsigned count, Area& area) {
     Figure result;
-    for (const auto& [unit, amount] : facts.area) {
+    for (const auto& [unit, amount] : figures) {
         if (same_unit(unit, area.unit)) {
             result = amount;
         } else {
-            add_to(area.other_units, unit, amount * group.count);
+            add_to(area.other_units, unit, amount * count);
         }
-        area.is_estimate = area.is_estimate || facts.area_is_estimate;
     }
     return result;
 }
@@ -111,12 +110,16 @@ Area area_of(const ObuParams& obu, const CostTable& table, const std::vector<Mem
         const auto engines =
             is_active ? engines_in(static_cast<Block>(index), obu) : std::vector<EngineGroup>();
         Figure amount = times(entry_in(table.area, name), instances);
-        if (!amount && engines.empty()) {
+        if (!amount && is_active && static_cast<Block>(index) == Block::Controller) {
+            amount = book_published_area(processor_facts(obu.controller).area, 1, area);
+        } else if (!amount && engines.empty()) {
             amount = book_glas_area(name, obu, area);
         } else if (!amount) {
             amount = 0;
             for (const EngineGroup& group : engines) {
-                amount = plus(amount, times(book_published_area(group, area), group.count));
+                const EngineFacts& facts = group.engine->facts();
+                amount = plus(amount, times(book_published_area(facts.area, group.count, area), group.count));
+                area.is_estimate = area.is_estimate || (facts.area_is_estimate && !facts.area.empty());
             }
         }
         if (instances > 0) {
@@ -150,6 +153,9 @@ Energy energy_of(const ObuParams& obu, const CostTable& table, std::uint64_t mem
                     times(engines[group].engine->facts().energy_nj_per_cycle, engines[group].clock_mhz);
                 amount = plus(amount, used_mj(power_mw, spans[group]));
             }
+        } else if (block == Block::Controller && !amount) {
+            const Figure each_nj = processor_facts(obu.controller).energy_nj_per_cycle;
+            amount = used_mj(times(each_nj, obu.controller.clock_mhz), busy.measured()[index]);
         }
         if (instances_of(block, obu) > 0) {
             energy.blocks_mj.push_back({kBlockNames[index], amount});

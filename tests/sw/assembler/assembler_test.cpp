@@ -4,8 +4,8 @@
 #include <random>
 
 #include "models/lib/files/files.h"
+#include "models/processors/picoblaze/disassembler.h"
 #include "obusim/errors.h"
-#include "sw/assembler/disassembler.h"
 #include "sw/assembler/image.h"
 #include "sw/assembler/listing.h"
 #include "tests/support/test_files.h"

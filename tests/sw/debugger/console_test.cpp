@@ -41,8 +41,8 @@ isr:    OUTPUT s0, 02
         JUMP isr
 )";
 
-ControllerParams firmware() {
-    ControllerParams params;
+Machine firmware() {
+    Machine params;
     params.program = assemble_text("test.psm", kFirmware, {});
     return params;
 }

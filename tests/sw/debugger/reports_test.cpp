@@ -37,7 +37,7 @@ isr:    OUTPUT s0, 02
 struct Reported {
     /// The first request comes while interrupts are still disabled.
     explicit Reported(const FirmwareReportParams& asked, bool skips = true) {
-        ControllerParams params;
+        Machine params;
         params.program = assemble_text("test.psm", kProfiledFirmware, {});
         params.skip_idle_loops = skips;
         Bench bench("bench", params, {{ns(100), 0, true}, {ns(500'000), 0, true}});

@@ -1,1 +1,1 @@
-obusim_tests(picoblaze obusim_picoblaze)
+obusim_tests(picoblaze obusim_controller obusim_picoblaze)

@@ -5,7 +5,8 @@
 
 #include <string>
 
-#include "models/processors/picoblaze/controller.h"
+#include "models/processors/controller/controller.h"
+#include "tests/models/processors/picoblaze/words.h"
 #include "tests/support/own_process.h"
 
 namespace obu::test {
@@ -49,9 +50,11 @@ public:
     SimTime work{};
 
     SC_HAS_PROCESS(Bench);
-    Bench(const sc_core::sc_module_name& name, const ControllerParams& params,
-          std::vector<Change> script = {})
-        : sc_module(name), controller("controller", params), script_(std::move(script)) {
+    Bench(const sc_core::sc_module_name& name, const Machine& params, std::vector<Change> script = {})
+        : sc_module(name),
+          controller("controller", {params.clock_mhz, params.skip_idle_loops},
+                     std::make_unique<Core>(params, Core::Mode::Checked)),
+          script_(std::move(script)) {
         socket_.register_b_transport(this, &Bench::transport);
         controller.ports.bind(socket_);
         controller.interrupt.bind(line_);

@@ -95,7 +95,7 @@ TEST(Controller, NothingRunsAtOrPastTheEndOfARun) {
     EXPECT_EQ(bench.log, "0 ns: 1=0\n80 ns: 1=0\n");
 }
 
-std::string fault_of(const ControllerParams& params) {
+std::string fault_of(const Machine& params) {
     return in_own_process([&] {
         const Bench bench("bench", params, {{ns(12'304'000), 1, true}});
         return run_to(from_seconds(1));
@@ -135,7 +135,7 @@ TEST(Controller, AGapIsAFaultInASourceButANoOpInABareImage) {
 constexpr SimTime kEnd = ns(200'000);
 
 struct Case {
-    ControllerParams params;
+    Machine params;
     std::vector<Change> script;
 };
 
@@ -214,7 +214,7 @@ std::string spin(const Case& test) {
 struct StopsOften : Supervisor {
     bool wants_stop(const InstructionStart& next) override {
         due = next.time;
-        return next.state.pc % 3 == 0;
+        return next.address % 3 == 0;
     }
     void stop() override { is_punctual = is_punctual && now() == due; }
     void fault(const std::string& /*message*/) override {}

@@ -13,7 +13,7 @@
 namespace obu::test {
 namespace {
 
-std::string trace_of(const ControllerParams& params, const BareBench& bench = {}) {
+std::string trace_of(const PicoBlazeParams& params, const BareBench& bench = {}) {
     std::string trace;
     run_bare(params, bench, [&](const BareOutput& out) {
         std::array<char, 40> line{};
@@ -128,7 +128,7 @@ TEST(Core, StopsAtTheLimitOfInstructions) {
 }
 
 TEST(Core, RefusesAProgramLargerThanItsMemoryButNotAPaddedImage) {
-    ControllerParams params;
+    PicoBlazeParams params;
     params.program_words = 1024;
     params.program.words.resize(4096);
     params.program.words[0] = jump(0);

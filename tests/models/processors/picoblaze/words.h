@@ -60,9 +60,15 @@ inline constexpr std::uint32_t kDisableInterrupt = 0x28000;
 inline constexpr std::uint32_t kEnableInterrupt = 0x28001;
 inline constexpr std::uint32_t kReturniEnable = 0x29001;
 
+/// A core, and the controller that runs it.
+struct Machine : PicoBlazeParams {
+    double clock_mhz = 50;
+    bool skip_idle_loops = true;
+};
+
 /// As if word n stood on line n + 1 of test.psm.
-inline ControllerParams running(Words words, std::uint16_t interrupt_vector = 0x3FF) {
-    ControllerParams params;
+inline Machine running(Words words, std::uint16_t interrupt_vector = 0x3FF) {
+    Machine params;
     params.program.name = "test.psm";
     params.program.files.push_back({"test.psm", "", {}});
     for (std::uint32_t line = 1; line <= words.size(); ++line) {
@@ -75,7 +81,7 @@ inline ControllerParams running(Words words, std::uint16_t interrupt_vector = 0x
 }
 
 /// Ports for a bare core, which stops after each access.
-struct OneAccess final : CorePorts {
+struct OneAccess final : ProcessorPorts {
     explicit OneAccess(std::uint8_t value) : input_value(value) {}
 
     bool input(std::uint8_t /*port*/, std::uint8_t& value) override {

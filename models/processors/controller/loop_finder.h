@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 
-#include "models/processors/picoblaze/core.h"
+#include "obusim/processor.h"
 
 namespace obu {
 
@@ -17,16 +17,16 @@ public:
     /// The core has done something to its surroundings, so no earlier state counts any more.
     void forget() { window_ = 0; }
 
-    /// To be called at each Core::Stop::Loop.
-    Finding look(const CoreState& state) {
-        if (window_ != 0 && state == mark_) {
+    /// To be called at each Processor::Stop::Loop.
+    Finding look(Processor& core) {
+        if (window_ != 0 && core.is_at_mark()) {
             looks_ = 0;
             return Finding::Repeated;
         }
         if (++looks_ < window_) {
             return Finding::Nothing;
         }
-        mark(state);
+        core.mark();
         looks_ = 0;
         window_ = std::clamp(2 * window_, kFirstWindow, kLastWindow);
         return Finding::Marked;
@@ -37,16 +37,6 @@ private:
     /// Enough for a loop around a free-running 16-bit counter.
     static constexpr std::uint32_t kLastWindow = 1U << 17;
 
-    /// Most marks are forgotten at the next port access, so only what a comparison reads is copied.
-    void mark(const CoreState& state) {
-        static_cast<CoreRegisters&>(mark_) = state;
-        for (unsigned entry = 0; entry < state.depth; ++entry) {
-            mark_.stack[entry] = state.stack[entry];
-        }
-        mark_.scratchpad = state.scratchpad;
-    }
-
-    CoreState mark_;
     std::uint32_t looks_ = 0;
     std::uint32_t window_ = 0;
 };

@@ -1,10 +1,10 @@
-#include "sw/assembler/disassembler.h"
+#include "models/processors/picoblaze/disassembler.h"
 
 #include <fmt/core.h>
 
 #include <optional>
 
-#include "sw/assembler/instruction_set.h"
+#include "models/processors/picoblaze/instruction_set.h"
 
 namespace obu {
 namespace {

@@ -3,16 +3,15 @@
 #include <cstdint>
 #include <string>
 
-#include "models/processors/picoblaze/core.h"
+#include "obusim/program.h"
 #include "obusim/time.h"
 
 namespace obu {
 
-/// The instruction at `state.pc` is about to run.
+/// The instruction at `address` is about to run.
 struct InstructionStart {
     SimTime time;
-    const CoreState& state;
-    const Instruction& instruction;
+    CodeAddress address;
 };
 
 /// Its time is the start of its instruction.

@@ -1,12 +1,10 @@
-#include "models/processors/picoblaze/controller.h"
+#include "models/processors/controller/controller.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <utility>
 
-#include "models/processors/picoblaze/location.h"
-#include "models/processors/picoblaze/port_writes.h"
 #include "obusim/errors.h"
 
 namespace obu {
@@ -30,11 +28,13 @@ void prepare_byte(tlm::tlm_generic_payload& payload, std::uint8_t& byte) {
 
 }  // namespace
 
-Controller::Controller(const sc_core::sc_module_name& name, const ControllerParams& params)
+Controller::Controller(const sc_core::sc_module_name& name, const Params& params,
+                       std::unique_ptr<Processor> core)
     : sc_module(name),
       params_(params),
       clock_(params.clock_mhz),
-      core_(params, Core::Mode::Checked),
+      owned_core_(std::move(core)),
+      core_(*owned_core_),
       long_span_slots_(slot_from(kLongSpan)),
       port_access_(new PortAccess) {
     payload_.set_extension(port_access_);
@@ -51,14 +51,6 @@ void Controller::end_of_elaboration() {
 
 void Controller::start_of_simulation() {
     are_ports_observed_ = port_events.connected();
-}
-
-std::string Controller::location_of(CodeAddress address) const {
-    return obu::location_of(params_.program, address);
-}
-
-std::optional<CodeAddress> Controller::find_write(std::uint8_t port, std::uint8_t value) const {
-    return obu::find_write(params_.program, port, value);
 }
 
 std::optional<std::uint8_t> Controller::peek(std::uint64_t port) {
@@ -175,22 +167,21 @@ void Controller::look_ahead() {
 }
 
 bool Controller::sleeps_on() const {
-    return sleep_ != Sleep::Awake &&
-           (!line_ || (sleep_ == Sleep::InJump && !core_.state().interrupts_enabled));
+    return sleep_ != Sleep::Awake && (!line_ || (sleep_ == Sleep::InJump && !core_.interrupts().are_enabled));
 }
 
 void Controller::wake() {
     work_start_ = core_.slot();
-    if (sleep_ == Sleep::ByPort && core_.state().interrupts_enabled) {
+    if (sleep_ == Sleep::UntilRequest && core_.interrupts().are_enabled) {
         core_.sample_interrupt();
-    } else if (sleep_ == Sleep::ByPort && interrupt_events.connected()) {
+    } else if (sleep_ == Sleep::UntilRequest && interrupt_events.connected()) {
         interrupt_events({InterruptEvent::Kind::Wake, local_time()});
     }
     sleep_ = Sleep::Awake;
 }
 
 void Controller::fall_asleep(Sleep how) {
-    if (core_.state().entry_due) {
+    if (core_.interrupts().is_entry_due) {
         return;
     }
     loops_.forget();
@@ -201,11 +192,10 @@ void Controller::fall_asleep(Sleep how) {
 
 /// False if the instruction has to wait for the kernel.
 bool Controller::tell_observers() {
-    const CoreState& state = core_.state();
-    if (state.entry_due) {
+    if (core_.interrupts().is_entry_due) {
         return true;
     }
-    const InstructionStart next{local_time(), state, core_.instruction_at(state.pc)};
+    const InstructionStart next{local_time(), core_.next_address()};
     if (is_stop_due_ || (supervisor_ != nullptr && supervisor_->wants_stop(next))) {
         is_stop_due_ = next.time > now_;
         if (is_stop_due_) {
@@ -220,28 +210,30 @@ bool Controller::tell_observers() {
 
 void Controller::step(std::uint64_t limit) {
     switch (core_.run(limit, line_, *this)) {
-        case Core::Stop::InterruptEntry:
+        case Processor::Stop::InterruptEntry:
             ++entries_;
             is_in_idle_loop_ = will_idle_on_ = false;
             if (interrupt_events.connected()) {
                 interrupt_events({InterruptEvent::Kind::Entry, time_of(core_.slot() - 1)});
             }
             break;
-        case Core::Stop::JumpToItself:
+        case Processor::Stop::JumpToItself:
             fall_asleep(Sleep::InJump);
             break;
-        case Core::Stop::Loop:
+        case Processor::Stop::Wait:
+            fall_asleep(Sleep::UntilRequest);
+            break;
+        case Processor::Stop::Loop:
             end_pass();
             break;
-        case Core::Stop::Fault:
+        case Processor::Stop::Fault:
             fail(core_.fault());
-        case Core::Stop::None:
-        case Core::Stop::Reset:
+        case Processor::Stop::None:
             if (has_access_failed_) {
                 fail(port_access_->fault);
             }
             if (std::exchange(port_access_->sleep, false)) {
-                fall_asleep(Sleep::ByPort);
+                fall_asleep(Sleep::UntilRequest);
             }
             break;
     }
@@ -310,7 +302,7 @@ bool Controller::take_effect(SimTime time) {
 }
 
 void Controller::end_pass() {
-    const auto finding = loops_.look(core_.state());
+    const auto finding = loops_.look(core_);
     if (finding == LoopFinder::Finding::Nothing) {
         return;
     }

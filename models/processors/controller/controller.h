@@ -4,24 +4,24 @@
 
 #include <array>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <systemc>
 
-#include "models/processors/picoblaze/controller_events.h"
-#include "models/processors/picoblaze/core.h"
-#include "models/processors/picoblaze/loop_finder.h"
+#include "models/processors/controller/controller_events.h"
+#include "models/processors/controller/loop_finder.h"
 #include "models/tlm/clock.h"
 #include "models/tlm/port_access.h"
-#include "obusim/block_params.h"
 #include "obusim/events.h"
 #include "obusim/probe.h"
+#include "obusim/processor.h"
 
 namespace obu {
 
-/// The PicoBlaze that runs the firmware.
+/// Runs the firmware on any Processor, which alone says how many cycles it takes.
 ///
-/// Instruction n starts at clock 2n and sees all that happens up to and including that moment.
+/// An instruction sees all that happens up to and including the moment at which it starts.
 ///
 /// SystemC does not tell a model when sc_start will return, and its caller may then give the OBU new input.
 /// So the core follows the kernel: it makes each port access at the kernel's time, and catches up on the
@@ -29,8 +29,14 @@ namespace obu {
 /// same.
 ///
 /// A firmware fault throws SimulationError, with the source line and the time.
-class Controller : public sc_core::sc_module, private CorePorts {
+class Controller : public sc_core::sc_module, private ProcessorPorts {
 public:
+    struct Params {
+        double clock_mhz = 50;
+        /// Changes the host's time only.
+        bool skip_idle_loops = true;
+    };
+
     /// One byte at a time, with a PortAccess. A target must not wait, and cannot add wait states.
     /// It may also offer DirectPorts.
     tlm_utils::simple_initiator_socket<Controller> ports{"ports"};
@@ -47,22 +53,17 @@ public:
     Probe<Pass> passes;
 
     SC_HAS_PROCESS(Controller);
-    Controller(const sc_core::sc_module_name& name, const ControllerParams& params);
+    Controller(const sc_core::sc_module_name& name, const Params& params, std::unique_ptr<Processor> core);
 
     /// Of the instruction that is running, or ran last: "policy.psm:41".
-    std::string location() const { return location_of(address()); }
-    std::string location_of(CodeAddress address) const;
-    CodeAddress address() const { return core_.last_address(); }
+    std::string location() const { return core_.location(core_.last_address()); }
     std::uint64_t interrupt_entries() const { return entries_; }
-    const std::optional<InterruptSwitch>& last_interrupt_switch() const { return core_.last_switch(); }
-    /// An instruction that can write this value to the port, if the program has one.
-    std::optional<CodeAddress> find_write(std::uint8_t port, std::uint8_t value) const;
     /// Asleep or in an idle loop: nothing more will come of the firmware unless something else happens.
     bool is_idle() const { return sleep_ != Sleep::Awake || is_in_idle_loop_; }
     /// When the next instruction starts, if the core is awake.
     SimTime local_time() const { return time_of(core_.slot()); }
-    const Core& core() const { return core_; }
-    const ControllerParams& params() const { return params_; }
+    const Processor& core() const { return core_; }
+    const Params& params() const { return params_; }
 
     /// A promise that only SystemC processes act on the model before `time`. Until then the core runs ahead
     /// of the kernel, as far as its next event.
@@ -77,7 +78,7 @@ public:
     void skip_no_further_than(SimTime time) { skip_limit_ = std::min(skip_limit_, slot_from(time)); }
 
 private:
-    enum class Sleep { Awake, InJump, ByPort };
+    enum class Sleep { Awake, InJump, UntilRequest };
 
     void end_of_elaboration() override;
     void start_of_simulation() override;
@@ -103,14 +104,15 @@ private:
     void report_work(std::uint64_t end);
     [[noreturn]] void fail(const std::string& what);
 
-    SimTime time_of(std::uint64_t slot) const { return clock_.time(slot * kClocksPerSlot); }
+    SimTime time_of(std::uint64_t slot) const { return clock_.time(slot * core_.clocks_per_slot()); }
     std::uint64_t slot_from(SimTime time) const {
-        return (clock_.edge_from(time) + kClocksPerSlot - 1) / kClocksPerSlot;
+        return (clock_.edge_from(time) + core_.clocks_per_slot() - 1) / core_.clocks_per_slot();
     }
 
-    ControllerParams params_;
+    Params params_;
     Clock clock_;
-    Core core_;
+    std::unique_ptr<Processor> owned_core_;
+    Processor& core_;
     Sleep sleep_ = Sleep::Awake;
 
     /// The kernel's time, which stands still during one activation, and the input's level.

@@ -1,0 +1,1 @@
+obusim_library(controller PUBLIC obusim_tlm)
