@@ -40,9 +40,11 @@ FirmwareWatch::FirmwareWatch(const Controller& controller, RegisterSet& register
     registers.observe_reads(Reg::EventCount, [this](std::uint8_t count, SimTime) {
         empty_polls_ += count == 0 && empty_polls_ < 2 ? 1 : 0;
     });
-    registers.observe_reads(Reg::EngineFree, [this](std::uint8_t engine, SimTime time) {
-        last_lack_of_engine_ = engine == kNoEngine ? time : last_lack_of_engine_;
-    });
+    for (const Reg reg : {Reg::EngineFree, Reg::EngineFit}) {
+        registers.observe_reads(reg, [this](std::uint8_t engine, SimTime time) {
+            last_lack_of_engine_ = engine == kNoEngine ? time : last_lack_of_engine_;
+        });
+    }
     for (const Reg reg : {Reg::Command, Reg::EngineCommand}) {
         registers.observe_writes(
             reg, [this, reg](std::uint8_t code, SimTime time) { note_order(reg, code, time); });
@@ -285,7 +287,7 @@ std::optional<std::string> FirmwareWatch::stall() const {
         slots = open_slots();
     }
     for (unsigned engine = 0; engine < claims_.size(); ++engine) {
-        // Firmware that never asks ENGINE_FREE need not keep ENGINE_OWNER true.
+        // Firmware that never asks for a free engine need not keep ENGINE_OWNER true.
         const Claim& claim = claims_[engine];
         const bool was_missed = last_lack_of_engine_ >= claim.last_use + patience();
         const bool explains_slots = last_lack_of_engine_ > claim.last_use || !claim.verdict_origin;

@@ -197,6 +197,13 @@ def test_good_firmware_is_never_blamed_for_an_overload(obusim, checkout, seed):
     assert_not_blamed(obusim.run(settings=settings))
 
 
+def test_an_engine_of_a_mixed_pool_may_stand_idle_while_messages_wait_for_the_other(obusim):
+    pool = {"engine.pool": ["glas", "choi"], "security.curve": "p224", "queue.policy": "nearest"}
+    result = obusim.run(settings={**QUICK, **OVERLOAD, **pool})
+    assert result.summary["findings"]["overloaded"]
+    assert_not_blamed(result)
+
+
 def test_a_policy_may_starve_far_senders(obusim):
     rows = "time_ms,sender,distance_m\n0,near,10\n1,far,400\n"
     rows += "".join(f"{time},near,10\n" for time in range(2, 900, 5))
