@@ -6,12 +6,11 @@
 #include <exception>
 #include <numeric>
 #include <string>
-#include <systemc>
 
 #include "models/processors/picoblaze/bare_run.h"
 #include "obusim/assembler.h"
 
-int sc_main(int argc, char** argv) try {
+int main(int argc, char** argv) try {
     if (argc != 3) {
         fmt::print(stderr, "Usage: bare_processor PROGRAM INSTRUCTIONS\n");
         return 2;
