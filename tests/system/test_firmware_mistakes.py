@@ -198,9 +198,10 @@ def test_good_firmware_is_never_blamed_for_an_overload(obusim, checkout, seed):
 
 
 def test_an_engine_of_a_mixed_pool_may_stand_idle_while_messages_wait_for_the_other(obusim):
-    pool = {"engine.pool": ["glas", "choi"], "security.curve": "p224", "queue.policy": "nearest"}
+    pool = {"engine.pool": ["glas", "huang"], "security.curve": "p224", "queue.policy": "nearest"}
     result = obusim.run(settings={**QUICK, **OVERLOAD, **pool})
     assert result.summary["findings"]["overloaded"]
+    assert result.summary["utilisation"]["engine"] == pytest.approx(0.5, abs=0.01)
     assert_not_blamed(result)
 
 
