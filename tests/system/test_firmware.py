@@ -151,6 +151,10 @@ CASES = {
         "0,a,,,verified\n1,a,digest,,verified\n100,b,,forged_certificate,bad_certificate\n"
         "101,b,digest,forged_certificate,unknown_signer",
     ),
+    "an_engine_that_lacks_the_curve_gets_no_job": (
+        {"engine.pool": ["huang", "glas"], "security.curve": "p224", "queue.lookahead": 2},
+        "0,a,,,verified\n1,b,,,verified\n2,c,,,verified\n3,own,,,signed",
+    ),
     "lookahead": ({"queue.lookahead": 2}, "0,a,,,verified\n1,b,,,verified\n2,c,,,verified\n3,d,,,verified"),
 }
 
