@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(obusim VERSION 0.1.0 DESCRIPTION "Virtual prototype of a V2X on-board unit" LANGUAGES CXX)
+project(obusim VERSION 0.2.0 DESCRIPTION "Virtual prototype of a V2X on-board unit" LANGUAGES CXX)
 
 option(OBUSIM_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(OBUSIM_WERROR "Treat compiler warnings as errors" OFF)

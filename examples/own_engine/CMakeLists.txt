@@ -11,7 +11,7 @@ if(OBUSIM_REPOSITORY)
     FetchContent_Declare(obusim GIT_REPOSITORY ${OBUSIM_REPOSITORY} GIT_TAG main)
     FetchContent_MakeAvailable(obusim)
 else()
-    find_package(obusim 0.1 REQUIRED)
+    find_package(obusim 0.2 REQUIRED)
 endif()
 
 add_library(ladder_engine STATIC ladder_engine.cpp)

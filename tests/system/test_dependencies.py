@@ -13,7 +13,7 @@ from pathlib import Path
 
 import pytest
 
-INCLUDE_ROOTS = ["models", "platform", "sw"]
+INCLUDE_ROOTS = ["include", "models", "platform", "sw"]
 SYSTEMC = "SystemC::systemc"
 THIRD_PARTIES = {
     "CLI/": "CLI11::CLI11",
@@ -34,8 +34,8 @@ THIRD_PARTIES = {
 @dataclass
 class Target:
     folder: Path
-    # Its only file, if it is no more than a header.
-    header: str
+    # Its headers in include/obusim.
+    api: list
     links: set
     public_links: set
 
@@ -45,7 +45,7 @@ def targets(build_folder):
     def target(fields):
         public = {name for name in fields["INTERFACE_LINK_LIBRARIES"].split() if "LINK_ONLY" not in name}
         links = public | set(fields["LINK_LIBRARIES"].split())
-        return Target(Path(fields["SOURCE_DIR"]), fields["OBUSIM_HEADER"], links, public)
+        return Target(Path(fields["SOURCE_DIR"]), fields["OBUSIM_API"].split(), links, public)
 
     described = json.loads((build_folder / "targets.json").read_text())
     return {name: target(fields) for name, fields in described.items()}
@@ -65,8 +65,9 @@ def layers(checkout):
     return folders
 
 
-def layer_of(target):
-    return Path(*target.folder.parts[:2])
+def layer_of(target, layers):
+    """The innermost folder of the manual that holds it, if any does."""
+    return next((folder for folder in [target.folder, *target.folder.parents] if folder in layers), None)
 
 
 def reached(targets, names, through):
@@ -77,20 +78,20 @@ def reached(targets, names, through):
 
 
 def owner(targets, file):
-    holders = [
-        (len(target.folder.parts), bool(target.header), name)
-        for name, target in targets.items()
-        if (file == target.folder / target.header if target.header else target.folder in file.parents)
-    ]
-    return max(holders)[-1]
+    if file.parts[0] == "include":
+        [name] = [name for name, target in targets.items() if file.name in target.api]
+        return name
+    return max(
+        (len(target.folder.parts), name) for name, target in targets.items() if target.folder in file.parents
+    )[-1]
 
 
 def test_the_manual_lists_every_folder(targets, layers):
-    assert {layer_of(target) for target in targets.values()} <= layers.keys()
+    assert {layer_of(target, layers) for target in targets.values()} <= layers.keys()
 
 
 def test_a_folder_links_only_to_those_before_it(targets, layers):
-    rank = {name: list(layers).index(layer_of(target)) for name, target in targets.items()}
+    rank = {name: list(layers).index(layer_of(target, layers)) for name, target in targets.items()}
     upward = [
         f"{name} links {link}"
         for name, target in targets.items()
@@ -102,7 +103,7 @@ def test_a_folder_links_only_to_those_before_it(targets, layers):
     TopologicalSorter({name: target.links for name, target in targets.items()}).prepare()
 
 
-def test_a_target_links_what_it_includes_and_in_public_if_a_header_does(checkout, targets):
+def test_a_target_links_what_it_includes_and_in_public_if_its_api_does(checkout, targets):
     files = [
         file
         for root in INCLUDE_ROOTS
@@ -111,7 +112,9 @@ def test_a_target_links_what_it_includes_and_in_public_if_a_header_does(checkout
     ]
     assert files
     owners = {file: owner(targets, file.relative_to(checkout)) for file in files}
-    own_headers = {Path(*file.relative_to(checkout).parts[1:]).as_posix(): owners[file] for file in files}
+    own_headers = {
+        file.relative_to(checkout).as_posix().removeprefix("include/"): owners[file] for file in files
+    }
 
     def provider(included):
         """None for a header of the standard library or the system."""
@@ -120,7 +123,7 @@ def test_a_target_links_what_it_includes_and_in_public_if_a_header_does(checkout
 
     missing = set()
     for file, name in owners.items():
-        is_public = file.suffix == ".h" and name != "obusim"
+        is_public = file.is_relative_to(checkout / "include")
         links = targets[name].public_links if is_public else targets[name].links
         visible = reached(targets, links, "public_links") | {name, None}
         for included in re.findall(r'^#include ["<](.*)[">]', file.read_text(), re.MULTILINE):
@@ -130,7 +133,7 @@ def test_a_target_links_what_it_includes_and_in_public_if_a_header_does(checkout
 
 
 def test_plain_folders_and_engines_need_no_systemc(targets, layers):
-    plain = {name for name, target in targets.items() if "No SystemC" in layers[layer_of(target)]}
+    plain = {name for name, target in targets.items() if "No SystemC" in layers[layer_of(target, layers)]}
     assert plain
     for name in plain | {"obusim_ecdsa", "obusim_assembler"}:
         assert SYSTEMC not in reached(targets, {name}, "links"), name
@@ -148,5 +151,5 @@ def test_no_two_headers_define_the_same_type(checkout):
                 namespaces.pop()
             elif defined := re.match(r"(?:class|struct|enum class|using) (\w+) ", line):
                 homes["::".join([*namespaces, defined[1]])].append(header.name)
-    assert "obu::Controller" in homes
+    assert "obu::Obu" in homes
     assert {name: files for name, files in homes.items() if len(files) > 1} == {}

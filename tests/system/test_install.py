@@ -35,16 +35,38 @@ def prefix(build_folder, tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def example(build_folder, checkout, prefix, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("example")
-    source = prefix / "share/obusim/examples/own_engine"
-    options = toolchain(build_folder)
-    if re.search(r"-fsanitize=[a-z,-]*address", " ".join(options)):
-        hooks = checkout / "tests/sanitizers/coroutine_hooks.cpp"
-        options.append(f'-DCMAKE_EXE_LINKER_FLAGS="{hooks}" -Wl,--wrap=__asan_handle_no_return')
-    run("cmake", "-S", source, "-B", folder, *options, f"-Dobusim_ROOT={prefix}")
-    run("cmake", "--build", folder)
-    return folder
+def build(build_folder, checkout, prefix, tmp_path_factory):
+    """Builds another project against the installed package."""
+
+    def built(source):
+        folder = tmp_path_factory.mktemp("example")
+        options = toolchain(build_folder)
+        if re.search(r"-fsanitize=[a-z,-]*address", " ".join(options)):
+            hooks = checkout / "tests/sanitizers/coroutine_hooks.cpp"
+            options.append(f'-DCMAKE_EXE_LINKER_FLAGS="{hooks}" -Wl,--wrap=__asan_handle_no_return')
+        run("cmake", "-S", source, "-B", folder, *options, f"-Dobusim_ROOT={prefix}")
+        run("cmake", "--build", folder)
+        return folder
+
+    return built
+
+
+@pytest.fixture(scope="module", params=["today's", "0.1's"])
+def example(request, build, checkout, prefix, tmp_path_factory):
+    if request.param == "today's":
+        return build(prefix / "share/obusim/examples/own_engine")
+    source = shutil.copytree(
+        checkout / "tests/releases/0.1/own_engine", tmp_path_factory.mktemp("old") / "project"
+    )
+    changelog = (checkout / "CHANGELOG.md").read_text(encoding="utf-8")
+    [step] = re.findall(r"^ *(sed -i .*)$", changelog, re.MULTILINE)
+    run("bash", "-c", step, cwd=source)
+    return build(source)
+
+
+@pytest.fixture(scope="module")
+def toy(build, prefix):
+    return build(prefix / "share/obusim/examples/own_scheme") / "own_scheme"
 
 
 def test_the_installed_program_runs_a_scenario_and_its_capture(prefix, tmp_path):
@@ -63,15 +85,15 @@ def test_the_installed_firmware_assembles_and_the_manual_is_whole(prefix, checko
     assert sorted(os.listdir(prefix / "share/doc/obusim/docs")) == sorted(os.listdir(checkout / "docs"))
 
 
-def test_every_installed_header_finds_those_that_it_includes(prefix):
-    root = prefix / "include/obusim"
-    included = {
-        name
-        for header in root.rglob("*.h")
-        for name in re.findall(r'^#include "(.*)"', header.read_text(encoding="utf-8"), re.MULTILINE)
-    }
-    assert "obu/obu_params.h" in included
-    assert [name for name in included if not (root / name).is_file()] == []
+def test_the_installed_headers_are_few_under_one_prefix_and_need_no_others(prefix):
+    root = prefix / "include"
+    headers = {header.relative_to(root).as_posix(): header for header in root.rglob("*.h")}
+    assert 0 < len(headers) <= 48
+    assert all(re.fullmatch(r"obusim/\w+\.h", name) for name in headers)
+    for header in headers.values():
+        assert (
+            set(re.findall(r'^#include "(.*)"', header.read_text(encoding="utf-8"), re.M)) <= headers.keys()
+        )
 
 
 def test_the_cmake_package_names_no_folder_of_the_build(prefix, checkout, build_folder):
@@ -96,6 +118,37 @@ def test_a_strangers_engine_runs_a_scenario_with_keys_of_its_own(example, tmp_pa
     assert summary(tmp_path / "out")["engine"]["tx"]["mean_cycles"] == sign_cycles
 
 
+@pytest.mark.parametrize("crypto", ["openssl", "datapath", "none"])
+def test_a_strangers_scheme_engine_and_medium_run_end_to_end(toy, crypto, tmp_path):
+    attacks = [f"traffic.{fault}_fraction=0.1" for fault in ("forged", "forged_certificate", "replay")]
+    run(toy, "run.duration_s=2", f"run.crypto={crypto}", "engine.toy.cores=2", *attacks, cwd=tmp_path)
+    figures = summary(tmp_path / "out")
+    assert figures["rx"]["loss"] == 0 and figures["tx"]["signed"] >= 20
+    outcomes = figures["rx"]["outcomes"]
+    assert (
+        outcomes["verified"] > 100
+        and min(outcomes[name] for name in ("bad_signature", "bad_certificate", "replayed")) > 3
+    )
+    # 3,000 bytes in steps of two 48-byte digests, at 84 cycles each.
+    assert figures["engine"]["tx"]["mean_cycles"] == 32 * 84
+    assert figures["area"]["total"] == 80
+    # A key and two signatures.
+    assert 7000 < figures["channel"]["largest_bytes"] < 7400
+
+
+def test_slots_and_cache_entries_follow_a_strangers_scheme(toy, tmp_path):
+    def memories(*settings):
+        run(toy, "run.duration_s=0.1", *settings, cwd=tmp_path)
+        return summary(tmp_path / "out")["area"]["memories"]
+
+    usual, larger = memories(), memories("security.signature_bytes=3001")
+    slots = 32 + 1 + 4 + 5
+    # The message's two signatures, and the OBU's own.
+    assert larger["slots"] - usual["slots"] == slots * 3 * 8
+    ecdsa = memories("security.scheme=ecdsa", "engine.type=glas")
+    assert usual["cache"] - ecdsa["cache"] == 81 * 8 * ((48 + 1000) - (32 + 64))
+
+
 def test_fetch_content_gives_the_same_targets_and_no_tests(checkout, build_folder, tmp_path):
     """Configures only: building would compile the whole library again."""
     fetched = ["-DOBUSIM_REPOSITORY=unused", f"-DFETCHCONTENT_SOURCE_DIR_OBUSIM={checkout}"]
@@ -113,6 +166,6 @@ def test_the_debian_packages_hold_their_parts_and_name_their_dependencies(build_
 
     files = run("dpkg-deb", "--contents", program)
     assert "./usr/bin/obusim\n" in files and "./usr/include" not in files
-    assert "./usr/include/obusim/obu/security_module.h\n" in run("dpkg-deb", "--contents", library)
+    assert "./usr/include/obusim/security_module.h\n" in run("dpkg-deb", "--contents", library)
     assert "libssl" in run("dpkg-deb", "--field", program, "Depends")
     assert "libsystemc-dev" in run("dpkg-deb", "--field", library, "Depends")
