@@ -26,6 +26,9 @@ struct JobRun {
     JobCost cost;
 };
 
+/// The Activity::what of a job that an engine lacks, and its host does for it.
+inline constexpr std::string_view kSoftwareJob = "software";
+
 struct EngineFacts {
     std::vector<CurveId> curves;
     bool has_sm2_signatures = false;

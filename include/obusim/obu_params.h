@@ -21,6 +21,17 @@ struct EngineGroup {
     std::string type;
 };
 
+/// The processor behind each engine, which does in software what the engines lack, and holds its engine
+/// meanwhile. The defaults are those of P256-Cortex-M4, hand-written assembly for P-256.
+struct HostSoftware {
+    /// ECDSA on some curves.
+    std::vector<const Scheme*> schemes;
+    double clock_mhz = 64;
+    // At 256 bits. The time grows with the cube of the curve's bits.
+    Cycles verify_cycles = 976'000;
+    Cycles sign_cycles = 375'000;
+};
+
 /// The defaults are the OBU of Glas et al., but with a sound source of nonces. `engines.engine` and
 /// `controller.program` must be set. A number has the range of its config key.
 struct ObuParams {
@@ -42,6 +53,7 @@ struct ObuParams {
     std::vector<EngineGroup> other_engines;
     /// If present, it does all the signing and nothing else.
     std::optional<EngineGroup> signing_engine;
+    HostSoftware software;
 
     BusParams wide_bus{50, 32, 64};
     BusParams small_bus{50, 8, 64};

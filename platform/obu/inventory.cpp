@@ -54,7 +54,9 @@ std::vector<const Scheme*> supported_schemes(const ObuParams& params) {
         const auto verifies = [scheme](const EngineGroup& group) {
             return group.engine->takes(*scheme, Operation::Verify);
         };
-        if (std::any_of(pool.begin(), pool.end(), verifies)) {
+        const auto& hosted = params.software.schemes;
+        if (std::any_of(pool.begin(), pool.end(), verifies) ||
+            std::count(hosted.begin(), hosted.end(), scheme) > 0) {
             supported.push_back(scheme);
         }
     }

@@ -12,7 +12,7 @@ namespace obu {
 /// How many engines firmware sees, the signing engine aside. Throws InputError if it cannot number them.
 unsigned shared_lanes(const ObuParams& params);
 
-/// The schemes whose messages the engines can verify.
+/// The schemes whose messages the engines or their hosts can verify.
 std::vector<const Scheme*> supported_schemes(const ObuParams& params);
 
 /// As wide as those schemes need, and those of the keys that it holds.

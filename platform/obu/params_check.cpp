@@ -74,6 +74,18 @@ void check_engines(const Fields& fields, const EngineGroup& group, unsigned most
     fields.clock("clock_mhz", group.clock_mhz);
 }
 
+void check_software(const Fields& fields, const HostSoftware& software) {
+    const auto& ecdsa = ecdsa_schemes().all();
+    const auto is_ecdsa = [&ecdsa](const Scheme* scheme) {
+        return std::count(ecdsa.begin(), ecdsa.end(), scheme) > 0;
+    };
+    fields.require(std::all_of(software.schemes.begin(), software.schemes.end(), is_ecdsa), "schemes",
+                   "must all be of ecdsa_schemes()");
+    fields.clock("clock_mhz", software.clock_mhz);
+    fields.range("verify_cycles", software.verify_cycles, 1000, 1e10);
+    fields.range("sign_cycles", software.sign_cycles, 1000, 1e10);
+}
+
 void check_bus(const Fields& fields, const BusParams& bus) {
     fields.clock("clock_mhz", bus.clock_mhz);
     fields.range("width_bits", bus.width_bits, 1, 256);
@@ -185,6 +197,7 @@ const ObuParams& checked(const ObuParams& params) {
     if (params.signing_engine) {
         check_engines(fields.in("signing_engine"), *params.signing_engine, 1, params.schemes);
     }
+    check_software(fields.in("software"), params.software);
     check_bus(fields.in("wide_bus"), params.wide_bus);
     check_bus(fields.in("small_bus"), params.small_bus);
     check_units(fields, params);

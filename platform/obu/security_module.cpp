@@ -15,6 +15,7 @@
 #include "platform/obu/inventory.h"
 #include "platform/obu/params_check.h"
 #include "platform/obu/processor_choice.h"
+#include "platform/obu/software_engine.h"
 
 namespace obu {
 namespace {
@@ -26,16 +27,17 @@ BusParams local_bus(const ObuParams& params) {
 std::vector<SignatureUnit::Params> engine_units(const ObuParams& params) {
     std::vector<SignatureUnit::Params> units;
     unsigned first_lane = 0;
+    const auto software = software_engine(params.software, params.pool());
     for (const EngineGroup& group : params.pool()) {
         const unsigned lanes = lanes_of(*group.engine, params.schemes);
         for (unsigned i = 0; i < group.count; ++i, first_lane += lanes) {
             units.push_back({group.engine, group.clock_mhz, params.backend, lanes, first_lane, Block::Engine,
-                             static_cast<unsigned>(units.size())});
+                             static_cast<unsigned>(units.size()), software});
         }
     }
     if (const auto& signing = params.signing_engine) {
-        units.push_back(
-            {signing->engine, signing->clock_mhz, params.backend, 1, first_lane, Block::SigningEngine, 0});
+        units.push_back({signing->engine, signing->clock_mhz, params.backend, 1, first_lane,
+                         Block::SigningEngine, 0, software_engine(params.software, {*signing})});
     }
     return units;
 }

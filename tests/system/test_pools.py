@@ -72,6 +72,7 @@ def test_a_saved_config_takes_a_pool_and_leaves_its_old_clock_behind(obusim):
 
 
 def test_a_pool_that_cannot_do_the_job_is_refused(obusim):
-    refusal = obusim.refusal("run", "--set", "engine.pool=glas,choi", "--set", "security.curve=c2tnb191v1")
+    settings = {"engine.pool": "glas,choi", "security.curve": "c2tnb191v1", "software.fallback": False}
+    refusal = obusim.refusal("run", *obusim.set_options(settings))
     assert "the glas and choi engines lack the curve c2tnb191v1" in refusal
     assert "at most 32" in obusim.refusal("run", "--set", "engine.pool=" + ",".join(["glas", "choi"] * 17))

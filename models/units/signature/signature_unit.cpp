@@ -43,6 +43,7 @@ SignatureUnit::SignatureUnit(const sc_core::sc_module_name& name, const Params& 
       params_(params),
       clock_(params.clock_mhz),
       host_clock_(host_clock_mhz(params)),
+      software_clock_(params.software->facts().host_clock_mhz),
       lanes_(params.lanes) {}
 
 SignatureUnit::Status SignatureUnit::write(const Access& access, ByteSpan data) {
@@ -67,7 +68,8 @@ SignatureUnit::Status SignatureUnit::write(const Access& access, ByteSpan data) 
 
 SimTime SignatureUnit::run(const Access& access, engine_window::Request& request, Answer& answer) {
     Job& job = request.job;
-    if (!params_.engine->takes(*job.scheme, job.operation)) {
+    const bool is_software = !params_.engine->takes(*job.scheme, job.operation);
+    if (is_software && !params_.software->takes(*job.scheme, job.operation)) {
         answer.kind = Answer::Kind::Unsupported;
         return access.time;
     }
@@ -83,26 +85,28 @@ SimTime SignatureUnit::run(const Access& access, engine_window::Request& request
         job.nonce = drawn.nonce;
         start = drawn.ready;
     }
-    auto [result, cost] = compute(job, request.is_assumed);
-    const auto end = start + clock_.time(cost.cycles) + host_clock_.time(cost.host_cycles);
-    const Cycles interval = params_.engine->facts().pipeline_interval;
+    Engine& engine = is_software ? *params_.software : *params_.engine;
+    auto [result, cost] = compute(engine, job, request.is_assumed);
+    const auto end = start + clock_.time(cost.cycles) +
+                     (is_software ? software_clock_ : host_clock_).time(cost.host_cycles);
+    const Cycles interval = engine.facts().pipeline_interval;
     next_issue_ = interval == 0 ? end : start + clock_.time(interval);
     activity({params_.block, params_.instance, start, next_issue_, access.info.message,
-              kOperationNames[static_cast<std::size_t>(job.operation)]});
+              is_software ? kSoftwareJob : kOperationNames[static_cast<std::size_t>(job.operation)]});
     done->note_cycles(params_.first_lane + static_cast<unsigned>(access.offset), cost.cycles);
     answer.kind = result.ok ? Answer::Kind::Passed : Answer::Kind::Failed;
     answer.output = std::move(result.output);
     return end;
 }
 
-Engine::Run SignatureUnit::compute(const Job& job, bool is_assumed) const {
+Engine::Run SignatureUnit::compute(Engine& engine, const Job& job, bool is_assumed) const {
     if (is_assumed) {
-        return {{true, job.scheme->stand_in_key()}, params_.engine->price(job)};
+        return {{true, job.scheme->stand_in_key()}, engine.price(job)};
     }
     if (params_.backend == nullptr) {
-        return params_.engine->run(job);
+        return engine.run(job);
     }
-    return {params_.backend->run(job), params_.engine->price(job)};
+    return {params_.backend->run(job), engine.price(job)};
 }
 
 ByteSpan SignatureUnit::readable(std::uint64_t offset, SimTime time) const {

@@ -28,6 +28,8 @@ public:
         unsigned first_lane;
         Block block;
         unsigned instance;
+        /// For the jobs that `engine` does not take. Its activity is kSoftwareJob.
+        std::shared_ptr<Engine> software;
     };
 
     sc_core::sc_port<DoneWire> done{"done"};
@@ -47,12 +49,13 @@ private:
     ByteSpan readable(std::uint64_t offset, SimTime time) const override;
     /// Returns when the answer is ready.
     SimTime run(const Access& access, engine_window::Request& request, engine_window::Answer& answer);
-    Engine::Run compute(const Job& job, bool is_assumed) const;
+    Engine::Run compute(Engine& engine, const Job& job, bool is_assumed) const;
 
     const Records& records_;
     Params params_;
     Clock clock_;
     Clock host_clock_;
+    Clock software_clock_;
     std::vector<Lane> lanes_;
     SimTime next_issue_{};
 };

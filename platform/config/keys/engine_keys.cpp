@@ -22,6 +22,7 @@ struct EngineChoice {
     /// By type, then by short name.
     std::map<std::string, KeyValues> options;
     double clock_mhz = EngineGroup().clock_mhz;
+    bool has_software = true;
 
     std::vector<std::string> instances() const { return pool.empty() ? std::vector(count, type) : pool; }
     bool has(const std::string& name) const {
@@ -60,6 +61,11 @@ void set_clock(ObuParams& obu, double mhz) {
     std::for_each(obu.other_engines.begin(), obu.other_engines.end(), set);
 }
 
+bool is_ecdsa(const Scheme& scheme) {
+    const auto& ecdsa = ecdsa_schemes().all();
+    return std::count(ecdsa.begin(), ecdsa.end(), &scheme) > 0;
+}
+
 void check_clock(Findings& findings, const std::string& section, const EngineGroup& group) {
     const double published = group.engine->facts().clock_mhz;
     if (group.clock_mhz > published) {
@@ -70,7 +76,8 @@ void check_clock(Findings& findings, const std::string& section, const EngineGro
 }
 
 void check_scheme(Findings& findings, const std::string& section, const std::vector<EngineGroup>& groups,
-                  const Scheme& wanted, Operation operation) {
+                  const Settings& settings, Operation operation) {
+    const Scheme& wanted = *settings.traffic.scheme;
     std::vector<std::string> types;
     std::vector<std::string> curves;
     const auto add = [](std::vector<std::string>& names, std::string_view name) {
@@ -87,21 +94,31 @@ void check_scheme(Findings& findings, const std::string& section, const std::vec
             add(curves, name_of(curve));
         }
     }
-    const auto& ecdsa = ecdsa_schemes().all();
-    const bool is_curve = std::count(ecdsa.begin(), ecdsa.end(), &wanted) > 0 && !curves.empty();
+    const std::vector<std::string> keys{"security.scheme", "security.curve", section + ".type",
+                                        section + ".pool", "software.fallback"};
     const auto engines =
         fmt::format("the {} {}", listed(types, "and"), types.size() == 1 ? "engine lacks" : "engines lack");
-    findings.refuse({"security.scheme", "security.curve", section + ".type", section + ".pool"},
-                    is_curve ? fmt::format("{} the curve {}; set security.curve to {}", engines,
-                                           wanted.facts().name, listed(curves, "or"))
-                             : fmt::format("{} {} with {}; choose another {}.type or security.scheme",
-                                           engines, operation == Operation::Sign ? "signing" : "verifying",
-                                           wanted.facts().name, section));
+    if (!is_ecdsa(wanted) || curves.empty()) {
+        findings.refuse(keys, fmt::format("{} {} with {}; choose another {}.type or security.scheme", engines,
+                                          operation == Operation::Sign ? "signing" : "verifying",
+                                          wanted.facts().name, section));
+    }
+    if (settings.obu.software.schemes.empty()) {
+        findings.refuse(keys, fmt::format("{} the curve {}; set security.curve to {}", engines,
+                                          wanted.facts().name, listed(curves, "or")));
+    }
+    // The pool's warning stands once, though it may both sign and verify.
+    if (operation == Operation::Verify || section != "engine" ||
+        settings.traffic.input.kind == InputKind::Recording) {
+        findings.warn(keys, fmt::format("{} the curve {}, so host software does those jobs; to use the "
+                                        "hardware, set security.curve to {}",
+                                        engines, wanted.facts().name, listed(curves, "or")));
+    }
 }
 
 void check_engines(Findings& findings, const Settings& settings, const EngineChoice& choice) {
     const auto& obu = settings.obu;
-    const Scheme& scheme = *settings.traffic.scheme;
+
     if (choice.pool.size() > kMostEngines) {
         findings.refuse({"engine.pool"},
                         fmt::format("engine.pool must be a list of at most {} engines, not {}", kMostEngines,
@@ -114,11 +131,11 @@ void check_engines(Findings& findings, const Settings& settings, const EngineCho
                         kMinClockMhz, kMaxClockMhz, choice.clock_mhz));
     }
     if (settings.traffic.input.kind != InputKind::Recording) {
-        check_scheme(findings, "engine", obu.pool(), scheme, Operation::Verify);
+        check_scheme(findings, "engine", obu.pool(), settings, Operation::Verify);
     }
     if (settings.sends()) {
         check_scheme(findings, obu.signing_engine ? "signing_engine" : "engine",
-                     obu.signing_engine ? std::vector{*obu.signing_engine} : obu.pool(), scheme,
+                     obu.signing_engine ? std::vector{*obu.signing_engine} : obu.pool(), settings,
                      Operation::Sign);
     }
     std::set<std::string> checked;
@@ -130,6 +147,32 @@ void check_engines(Findings& findings, const Settings& settings, const EngineCho
     if (obu.signing_engine) {
         check_clock(findings, "signing_engine", *obu.signing_engine);
     }
+}
+
+void add_software_keys(KeyTable& keys, Settings& settings, const std::shared_ptr<EngineChoice>& choice) {
+    HostSoftware& software = settings.obu.software;
+    const Need fallback{"software.fallback", [choice] { return choice->has_software; }};
+    constexpr std::int64_t kMostCycles = 10'000'000'000;
+    keys.flag("software.fallback", choice->has_software,
+              "An engine's host does the jobs on a curve that no engine has: on security.curve and, in a "
+              "recording, on any.");
+    keys.number("software.clock_mhz", software.clock_mhz, kMinClockMhz, kMaxClockMhz, "MHz",
+                "That host's clock.")
+        .only_with(fallback);
+    keys.integer("software.verify_cycles", software.verify_cycles, 1000, kMostCycles, "cycles",
+                 "Its verification on a curve of 256 bits. The time grows with the cube of the bits.")
+        .only_with(fallback);
+    keys.integer("software.sign_cycles", software.sign_cycles, 1000, kMostCycles, "cycles",
+                 "Its signature on such a curve.")
+        .only_with(fallback);
+    keys.derive([choice, &settings, &software] {
+        const TrafficParams& traffic = settings.traffic;
+        if (choice->has_software && traffic.input.kind == InputKind::Recording) {
+            software.schemes = ecdsa_schemes().all();
+        } else if (choice->has_software && is_ecdsa(*traffic.scheme)) {
+            software.schemes = {traffic.scheme};
+        }
+    });
 }
 
 void add_type_keys(KeyTable& keys, const EngineType& type, const std::shared_ptr<EngineChoice>& choice) {
@@ -204,6 +247,8 @@ void add_engine_keys(KeyTable& keys, Settings& settings, const EngineRegistry& e
         .listed_only_with({"a signing_engine.type", [&obu] { return obu.signing_engine.has_value(); }})
         .defaults_to({"signing_engine.type", "the engine's published clock",
                       [&obu] { return obu.signing_engine->engine->facts().clock_mhz; }});
+
+    add_software_keys(keys, settings, choice);
 
     keys.derive([choice, &obu, &engines] {
         build_pool(obu, engines, *choice);

@@ -43,7 +43,7 @@ Figure times(Figure figure, double factor) {
 Figure sum_of(const std::vector<CostItem>& items) {
     double sum = 0;
     for (const auto& [name, amount] : items) {
-        if (!amount && (name == "engine" || name == "signing_engine")) {
+        if (!amount && (name == "engine" || name == "signing_engine" || name == "software")) {
             return std::nullopt;
         }
         sum += amount.value_or(0);
@@ -74,6 +74,22 @@ Figure book_published_area(const std::vector<AreaFigure>& figures, unsigned coun
     return result;
 }
 
+/// The paper's unit has SHA-224 and SHA-256. One that has SHA-384 too is taken to be twice as large, as its
+/// words are.
+Figure book_hash_area(const ObuParams& obu, Area& area) {
+    double factor = 1;
+    for (const Scheme* scheme : supported_schemes(obu)) {
+        const std::string_view hash = scheme->facts().hash.name;
+        if (hash == kSha384.name) {
+            factor = 2;
+            area.is_estimate = true;
+        } else if (hash != kSha256.name && hash != kSha224.name) {
+            return std::nullopt;
+        }
+    }
+    return factor * kGlasHash;
+}
+
 /// Marks the area as an estimate if the figure is one.
 Figure book_glas_area(std::string_view block, const ObuParams& obu, Area& area) {
     const NonceKind nonces = obu.nonces;
@@ -85,12 +101,7 @@ Figure book_glas_area(std::string_view block, const ObuParams& obu, Area& area) 
         return nonces == NonceKind::Lfsr ? kGlasLfsrs : kHmacGenerator;
     }
     if (block == "hash") {
-        // The paper's unit has SHA-224 and SHA-256 alone.
-        const auto schemes = supported_schemes(obu);
-        const auto is_wider = [](const Scheme* scheme) {
-            return scheme->facts().hash.block_bytes != kSha256.block_bytes;
-        };
-        return std::any_of(schemes.begin(), schemes.end(), is_wider) ? std::nullopt : Figure(kGlasHash);
+        return book_hash_area(obu, area);
     }
     return block == "glue" ? Figure(kGlasGlue) : std::nullopt;
 }
@@ -160,6 +171,9 @@ Energy energy_of(const ObuParams& obu, const CostTable& table, std::uint64_t mem
         if (instances_of(block, obu) > 0) {
             energy.blocks_mj.push_back({kBlockNames[index], amount});
         }
+    }
+    if (busy.software_time() > TimeSum{}) {
+        energy.blocks_mj.push_back({"software", std::nullopt});
     }
     const double seconds = to_seconds(window);
     energy.blocks_mj.push_back({"static", times(table.static_power_mw, seconds)});

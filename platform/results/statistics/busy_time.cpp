@@ -24,7 +24,8 @@ Figure utilisation(Block block, const BlockTimes& busy, SimTime window, const Ob
 }
 
 void BusyTime::add(const Activity& activity, const Message* message) {
-    Span span{activity.start, activity.end, activity.block, activity.instance, std::nullopt};
+    Span span{activity.start, activity.end, activity.block, activity.instance, activity.what == kSoftwareJob,
+              std::nullopt};
     if (activity.block == Block::Engine && message != nullptr && !message->is_own) {
         span.charged_to = message->truth.fault;
     }
@@ -56,6 +57,7 @@ void BusyTime::advance(SimTime now) {
                 by_engine_.resize(std::max<std::size_t>(by_engine_.size(), span.instance + 1));
                 by_engine_[span.instance] += measured;
             }
+            software_ += span.is_software ? measured : SimTime{};
             if (span.charged_to) {
                 engine_by_fault_[static_cast<std::size_t>(*span.charged_to)] += measured;
             }

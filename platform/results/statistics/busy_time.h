@@ -31,6 +31,8 @@ public:
 
     const BlockTimes& since_start() const { return since_start_; }
     const BlockTimes& measured() const { return measured_; }
+    /// For which engines were held by their hosts' software.
+    TimeSum software_time() const { return software_; }
     /// The measured time of each group of ObuParams::pool().
     std::vector<TimeSum> pool_times(const ObuParams& obu) const;
     /// What received messages of this kind took of the measured Block::Engine.
@@ -42,6 +44,7 @@ private:
         SimTime end;
         Block block;
         unsigned instance;
+        bool is_software;
         std::optional<Fault> charged_to;
     };
 
@@ -50,6 +53,7 @@ private:
     BlockTimes since_start_{};
     BlockTimes measured_{};
     std::vector<TimeSum> by_engine_;
+    TimeSum software_{};
     std::array<TimeSum, kFaultLabels.size()> engine_by_fault_{};
 };
 

@@ -30,6 +30,12 @@ Figure Summary::stage_mean_ms(std::size_t stage) const {
     return ratio(in_milliseconds(statistics.stages[stage]), statistics.rx.latency.count());
 }
 
+Figure Summary::software_share() const {
+    const auto time_of = [this](Block block) { return busy.measured()[static_cast<std::size_t>(block)]; };
+    return ratio(busy.software_time().count(),
+                 static_cast<double>((time_of(Block::Engine) + time_of(Block::SigningEngine)).count()));
+}
+
 Figure Summary::engine_share(Fault fault) const {
     return ratio(busy.engine_time(fault).count(),
                  busy.measured()[static_cast<std::size_t>(Block::Engine)].count());

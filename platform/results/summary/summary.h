@@ -36,6 +36,8 @@ struct Summary {
     Figure stage_mean_ms(std::size_t stage) const;
     /// Of the engines' busy time, what received messages of this kind took.
     Figure engine_share(Fault fault) const;
+    /// Of all engines' busy time, that for which their hosts' software held them.
+    Figure software_share() const;
     Figure belady_hit_rate() const;
     Energy energy() const;
     Figure energy_per_verified_uj() const;

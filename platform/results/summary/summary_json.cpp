@@ -151,7 +151,8 @@ Json queue_json(const Summary& summary) {
 
 Json engines_json(const Summary& summary) {
     Json engines{{"rx", engine_use_json(summary.statistics.rx.engine)},
-                 {"tx", engine_use_json(summary.statistics.tx.engine)}};
+                 {"tx", engine_use_json(summary.statistics.tx.engine)},
+                 {"software_share", figure(summary.software_share())}};
     if (summary.obu.other_engines.empty()) {
         return engines;
     }

@@ -396,6 +396,17 @@ std::string cold_start_finding(const Summary& summary) {
         percent(later.honest.loss(), 2));
 }
 
+std::string software_finding(const Summary& summary) {
+    if (summary.busy.software_time() == TimeSum{}) {
+        return "";
+    }
+    return fmt::format(
+        "SOFTWARE: for {} of their busy time the engines waited for their hosts, which did the jobs on "
+        "curves that they lack. The keys under software set that cost; the hosts' area and energy are "
+        "unknown.",
+        percent(summary.software_share(), 1));
+}
+
 std::string support_finding(const Summary& summary) {
     const auto refused = summary.statistics.of(Fault::None)[Outcome::Unsupported];
     if (refused == 0) {
@@ -459,7 +470,8 @@ std::string summary_text(const Summary& summary) {
            load_rows(summary) + road_rows(summary) + cost_rows(summary) +
            paragraph(overload_finding(summary)) + paragraph(cache_finding(summary)) +
            paragraph(replay_finding(summary)) + paragraph(cold_start_finding(summary)) +
-           paragraph(support_finding(summary)) + paragraph(trust_finding(summary));
+           paragraph(software_finding(summary)) + paragraph(support_finding(summary)) +
+           paragraph(trust_finding(summary));
 }
 
 }  // namespace obu

@@ -234,11 +234,11 @@ TEST(Config, OnlyTheChosenEnginesKeysAreResolved) {
 }
 
 TEST(Config, AnEngineMustHaveTheCurveOfWhatIsGeneratedForIt) {
-    EXPECT_EQ(refusal({}, {"security.curve=sm2"}),
+    EXPECT_EQ(refusal({}, {"security.curve=sm2", "software.fallback=false"}),
               "--set: the slow engine lacks the curve sm2; set security.curve to p256 or p224");
-    EXPECT_THAT(refusal({}, {"security.curve=p224", "signing_engine.type=fast"}),
+    EXPECT_THAT(refusal({}, {"security.curve=p224", "signing_engine.type=fast", "software.fallback=false"}),
                 HasSubstr("the fast engine lacks"));
-    const std::string capture = "traffic.source = 'pcap'\nsecurity.curve = 'sm2'";
+    const std::string capture = "traffic.source = 'pcap'\nsecurity.curve = 'sm2'\nsoftware.fallback = false";
     EXPECT_THAT(refusal({capture}), HasSubstr("the slow engine lacks"));
     EXPECT_EQ(refusal({capture}, {"traffic.own_beacon_hz=0"}), "accepted");
     EXPECT_EQ(refusal({capture}, {"signing_engine.type=fast"}), "accepted");

@@ -1,5 +1,6 @@
 """The OBU's blocks, shaded by the share of time for which each was busy."""
 
+from collections import Counter
 from html import escape
 
 from ..figures import number_in, quantity
@@ -46,13 +47,21 @@ def _scale(x: int, y: int) -> str:
     return "".join(steps) + ends
 
 
+def engine_counts(run: Run) -> dict[str, int]:
+    """By type."""
+    config = run.config
+    return Counter(config.get("engine.pool") or [config["engine.type"]] * config["engine.count"])
+
+
 def block_diagram(run: Run) -> str:
     config = run.config
 
     def busy(block: str) -> float | None:
         return number_in(run.figures, f"utilisation.{block}")
 
-    engines = f"{config['engine.count']} \N{MULTIPLICATION SIGN} {config['engine.type']}"
+    engines = ", ".join(
+        f"{count} \N{MULTIPLICATION SIGN} {name}" for name, count in engine_counts(run).items()
+    )
     units = [
         ("Hash", "", busy("hash")),
         ("Cache", f"{config['cache.entries']:,} entries", busy("cache")),

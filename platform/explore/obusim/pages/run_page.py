@@ -21,7 +21,7 @@ from ..files import cell_text, csv_rows
 from ..findings import counted
 from ..simulator import terms
 from ..single_run import Run
-from .block_diagram import block_diagram
+from .block_diagram import block_diagram, engine_counts
 from .page import Page, TableCell
 from .plots import COLOURS, Plot, Values, axis, fitting_axis
 
@@ -260,7 +260,7 @@ def _tiles(run: Run) -> dict[str, str]:
 
 def run_page(run: Run) -> Page:
     config = run.config
-    engines = counted(config["engine.count"], f"{config['engine.type']} engine")
+    engines = " and ".join(counted(count, f"{name} engine") for name, count in engine_counts(run).items())
     source = config["traffic.source"]
     traffic = (
         counted(config["traffic.neighbours"], "neighbour") if source == "neighbours" else f"{source} traffic"
