@@ -8,7 +8,7 @@
 #include "models/lib/files/table_reader.h"
 #include "obusim/traffic.h"
 #include "platform/traffic/inputs/script/script.h"
-#include "platform/traffic/inputs/sumo/fcd_reader.h"
+#include "platform/traffic/inputs/sumo/trace.h"
 #include "platform/validation/job_table.h"
 
 namespace obu::fuzz {
@@ -90,20 +90,21 @@ bool plays(std::string_view input, std::string_view text, SimTime duration) {
 }
 
 bool check_trace(std::string_view text) {
+    const MemoryFile file(text);
     const auto read = [&] {
-        std::istringstream input{std::string(text)};
-        const auto reader = open_fcd(input, "in.fcd");
+        const auto trace = open_trace(file.path());
+        const auto reader = trace->read();
         double time_s = -HUGE_VAL;
         while (const auto step = reader->next()) {
             FUZZ_CHECK(std::isfinite(step->time_s) && step->time_s > time_s);
             time_s = step->time_s;
-            for (const FcdVehicle& vehicle : step->vehicles) {
+            for (const TraceSample& vehicle : step->vehicles) {
                 FUZZ_CHECK(!vehicle.id.empty() && std::isfinite(vehicle.place.x + vehicle.place.y));
             }
         }
         return true;
     };
-    return unless_refused("in.fcd", read) && plays("sumo", text, std::chrono::seconds(3));
+    return unless_refused(file.path(), read) && plays("sumo", text, std::chrono::seconds(3));
 }
 
 Script script_of(std::string_view text) {

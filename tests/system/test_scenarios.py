@@ -34,7 +34,6 @@ def test_each_short_trace_gives_its_neighbours_and_beacons(obusim, reference):
     ("name", "message"),
     [
         ("attrs_no_position.xml", "--fcd-output.attributes"),
-        ("v129_native.parquet", "XML or CSV"),
         ("truncated.xml", "truncated.xml:42: "),
     ],
 )

@@ -27,7 +27,8 @@ _EXAMPLES = """examples:
   obusim-explore sweep configs/sweeps/engines.toml --out out/engines
   obusim-explore sweep my.toml --out out/my --scheduler tcp://head:8786
   obusim-explore size configs/sweeps/smallest.toml --out out/smallest
-  obusim-explore report out"""
+  obusim-explore report out
+  obusim-explore csv fcd.parquet"""
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -63,6 +64,7 @@ def _parser() -> argparse.ArgumentParser:
     add("report", "Write DIR/report.html for a run, a sweep or a sizing").add_argument(
         "folder", metavar="DIR"
     )
+    add("csv", "Print a Parquet file as CSV, as obusim reads it").add_argument("file", metavar="FILE")
     return parser
 
 
@@ -130,6 +132,12 @@ def _options(arguments: Sequence[str] | None) -> argparse.Namespace:
 
 
 def _run(options: argparse.Namespace) -> int:
+    if options.command == "csv":
+        from .parquet import write_csv
+
+        with open(_STANDARD_OUTPUT, "wb", closefd=False) as stream:
+            write_csv(options.file, stream)
+        return _DONE
     if options.command == "report":
         _print(f"Report: {obusim.report(options.folder)}\n")
         return _DONE
@@ -150,7 +158,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     advice = ""
     try:
         options = _options(arguments)
-        advice = "" if options.command == "report" else ": finished runs are stored; the same command goes on"
+        if options.command in ("sweep", "size"):
+            advice = ": finished runs are stored; the same command goes on"
         return _run(options)
     except (InputError, SimulationError, OSError) as error:
         print(_printable(str(error)), file=sys.stderr)

@@ -2,7 +2,6 @@
 
 #include <cmath>
 #include <functional>
-#include <sstream>
 
 #include "models/lib/wire/geonetworking.h"
 #include "obusim/random.h"
@@ -160,7 +159,6 @@ TEST_F(SumoSource, ABadTraceIsRefusedBeforeTheRunWithCauseAndPlace) {
     const std::string start = "<fcd-export>\n<timestep time='5'>\n" + vehicle("ego", 1000, 0);
     const std::pair<std::string, std::string> cases[] = {
         {"", "fcd: the file is empty"},
-        {"PAR1", "fcd: this is a Parquet file; give SUMO's --fcd-output as XML or CSV"},
         {std::string("\xD4\xC3\xB2\xA1\x02\0", 6), "fcd: this is binary data"},
         {std::string("\x1F\x8B\x08\0\0\0\0\0\0\x03", 10), "fcd:1: the gzip data is cut short"},
         {"<routes/>", "fcd:1: the root element is <routes>"},
@@ -179,7 +177,7 @@ TEST_F(SumoSource, ABadTraceIsRefusedBeforeTheRunWithCauseAndPlace) {
         {"timestep_time;vehicle_id;vehicle_x;vehicle_y\n0;ego;1000;0\n1;ego;10",
          "fcd:3: the row is cut short"},
         {"timestep_time;person_id;person_x;person_y\n0;ego;1000;0\n",
-         "fcd:1: the columns are named person_*"},
+         "fcd: the columns are named for persons"},
     };
     for (const auto& [text, message] : cases) {
         EXPECT_TRUE(contains(refusal(written(text)), message));
@@ -187,7 +185,7 @@ TEST_F(SumoSource, ABadTraceIsRefusedBeforeTheRunWithCauseAndPlace) {
     EXPECT_TRUE(contains(refusal(trace("no-such.xml")), "no-such.xml: cannot read: No such file"));
 }
 
-TEST(FcdReader, ADamagedTraceIsReadOrRefusedAndNothingElse) {
+TEST_F(SumoSource, ADamagedTraceIsReadOrRefusedAndNothingElse) {
     const std::string samples[] = {
         xml(3, [](int t) { return vehicle("ego", t, 0, "speed='1' angle='90'") + vehicle("car", 5, t); }),
         "timestep_time;vehicle_id;vehicle_x;vehicle_y\n0;ego;1;0\n0;car;5;0\n1;ego;2;0\n1;car;5;1\n"};
@@ -196,9 +194,9 @@ TEST(FcdReader, ADamagedTraceIsReadOrRefusedAndNothingElse) {
     for (int round = 0; round < 2000; ++round) {
         std::string text = samples[round % 2];
         text[random.below(text.size())] = text[random.below(text.size())];
-        std::istringstream input(text);
+        const auto file = written(text).file;
         try {
-            const Survey survey = survey_trace(*open_fcd(input, "fcd"), {}, {});
+            const Survey survey = survey_trace(*open_trace(file), {"fcd"}, {});
             ASSERT_LE(survey.first_s, survey.last_s);
         } catch (const InputError& error) {
             ASSERT_TRUE(contains(error.what(), "fcd:"));
@@ -239,7 +237,6 @@ TEST(SumoReference, TheOtherQuirksAreReadOrExplained) {
     const auto quirk = [](const std::string& name) { return trace(reference_path("sumo/quirks/" + name)); };
     EXPECT_EQ(Played(quirk("v129_native.csv"), 0).report.neighbours->max, 1U);
     EXPECT_TRUE(contains(refusal(quirk("attrs_no_position.xml")), "--fcd-output.attributes"));
-    EXPECT_TRUE(contains(refusal(quirk("v129_native.parquet")), "XML or CSV"));
     EXPECT_TRUE(contains(refusal(quirk("truncated.xml")), "truncated.xml:42: the file ends"));
 
     // The ego drives 15 m, and then jumps 496 m.

@@ -1,12 +1,14 @@
 #include <expat.h>
 #include <fmt/core.h>
 
+#include <deque>
 #include <exception>
-#include <istream>
 
 #include "models/lib/base/text.h"
 #include "models/lib/files/table_reader.h"
-#include "platform/traffic/inputs/sumo/fcd_reader.h"
+#include "obusim/errors.h"
+#include "platform/traffic/inputs/sumo/trace.h"
+#include "platform/traffic/inputs/sumo/trace_file.h"
 
 namespace obu {
 namespace {
@@ -15,10 +17,10 @@ constexpr int kBlockBytes = 1 << 14;
 constexpr std::size_t kMaxTagBytes = std::size_t{4} << 20;
 constexpr unsigned kMaxDepth = 64;
 
-class XmlReader final : public FcdReader {
+class XmlReader final : public StepReader {
 public:
-    XmlReader(std::istream& input, const std::string& name)
-        : FcdReader(name), input_(*input.rdbuf()), parser_(XML_ParserCreate(nullptr), XML_ParserFree) {
+    explicit XmlReader(const std::filesystem::path& file)
+        : name_(file.string()), input_(file), parser_(XML_ParserCreate(nullptr), XML_ParserFree) {
         if (!parser_) {
             throw std::bad_alloc();
         }
@@ -27,8 +29,24 @@ public:
         XML_SetCommentHandler(parser_.get(), on_comment);
     }
 
+    std::optional<TraceStep> next() override {
+        while (steps_.size() < 2 && !has_ended_) {
+            has_ended_ = !read_more();
+        }
+        if (steps_.empty()) {
+            return std::nullopt;
+        }
+        TraceStep step = std::move(steps_.front());
+        steps_.pop_front();
+        return step;
+    }
+
+    /// The header lists SUMO's options, and geographic output is not among them.
+    bool declares_metres() const override { return declares_metres_; }
+
 private:
-    bool read_more() override {
+    /// False at the end of the file.
+    bool read_more() {
         auto* block = static_cast<char*>(XML_GetBuffer(parser_.get(), kBlockBytes));
         if (block == nullptr) {
             throw std::bad_alloc();
@@ -52,7 +70,11 @@ private:
         return count > 0;
     }
 
-    unsigned line() const override { return static_cast<unsigned>(XML_GetCurrentLineNumber(parser_.get())); }
+    unsigned line() const { return static_cast<unsigned>(XML_GetCurrentLineNumber(parser_.get())); }
+
+    [[noreturn]] void fail(std::string_view cause) const {
+        throw InputError(fmt::format("{}:{}: {}", name_, line(), cause));
+    }
 
     static void on_start(void* data, const XML_Char* element, const XML_Char** attributes) {
         auto& self = *static_cast<XmlReader*>(data);
@@ -94,27 +116,61 @@ private:
             }
             set_time(time);
         } else if (element == "vehicle") {
-            add(record_of(attributes));
+            add_vehicle(attributes);
         }
     }
 
-    Record record_of(const XML_Char** attributes) const {
-        Record record;
+    void set_time(std::string_view text) {
+        const auto seconds = parse_trace_time(trim(text));
+        const auto time_s = seconds ? step_time_s(*seconds) : std::nullopt;
+        if (!time_s) {
+            fail(fmt::format("the time is {}; expected seconds, or hours:minutes:seconds", shown(text)));
+        }
+        if (!steps_.empty() && *time_s < steps_.back().time_s) {
+            fail(fmt::format(
+                "the time goes back from {} s to {} s; sort the steps, or give the trace as a table",
+                steps_.back().time_s, *time_s));
+        }
+        if (steps_.empty() || *time_s > steps_.back().time_s) {
+            steps_.push_back({*time_s});
+        }
+    }
+
+    void add_vehicle(const XML_Char** attributes) {
+        TraceSample sample;
+        std::optional<double> x;
+        std::optional<double> y;
         for (; *attributes != nullptr; attributes += 2) {
             const std::string_view name = attributes[0];
             if (name == "id") {
-                record.id = attributes[1];
+                sample.id = attributes[1];
+            } else if (name == "type") {
+                sample.type = attributes[1];
             } else if (name == "x") {
-                record.x = number(name, attributes[1]);
+                x = number(name, attributes[1]);
             } else if (name == "y") {
-                record.y = number(name, attributes[1]);
+                y = number(name, attributes[1]);
             } else if (name == "speed") {
-                record.speed_mps = number(name, attributes[1]);
+                sample.speed_mps = number(name, attributes[1]);
             } else if (name == "angle") {
-                record.angle_deg = number(name, attributes[1]);
+                sample.angle_deg = number(name, attributes[1]);
             }
         }
-        return record;
+        sample.place = {x.value_or(0), y.value_or(0)};
+        sample.line = line();
+        if (const std::string cause = sample.settle(); !cause.empty()) {
+            fail(cause);
+        }
+        if (steps_.empty()) {
+            fail("a vehicle comes before the first time step");
+        }
+        if (!x || !y) {
+            fail(
+                fmt::format("vehicle {} has no position; run SUMO without --fcd-output.attributes, or list "
+                            "x and y in it",
+                            shown(sample.id)));
+        }
+        steps_.back().add(std::move(sample), name_);
     }
 
     double number(std::string_view name, std::string_view text) const {
@@ -125,17 +181,33 @@ private:
         return *value;
     }
 
-    std::streambuf& input_;
+    std::string name_;
+    TraceFile input_;
     std::unique_ptr<XML_ParserStruct, void (*)(XML_Parser)> parser_;
     std::exception_ptr error_;
     unsigned depth_ = 0;
     std::size_t bytes_without_tag_ = 0;
+    bool declares_metres_ = false;
+    /// The last is still being read.
+    std::deque<TraceStep> steps_;
+    bool has_ended_ = false;
+};
+
+class XmlTrace final : public Trace {
+public:
+    explicit XmlTrace(std::filesystem::path file) : file_(std::move(file)) {}
+
+    std::unique_ptr<StepReader> read() const override { return std::make_unique<XmlReader>(file_); }
+    bool is_streamed() const override { return true; }
+
+private:
+    std::filesystem::path file_;
 };
 
 }  // namespace
 
-std::unique_ptr<FcdReader> open_fcd_xml(std::istream& input, const std::string& name) {
-    return std::make_unique<XmlReader>(input, name);
+std::unique_ptr<Trace> open_fcd_xml(const std::filesystem::path& file) {
+    return std::make_unique<XmlTrace>(file);
 }
 
 }  // namespace obu

@@ -1,32 +1,22 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <istream>
+#include <map>
 #include <unordered_map>
 #include <utility>
 
+#include "models/lib/base/text.h"
 #include "obusim/errors.h"
 #include "obusim/traffic.h"
+#include "platform/traffic/inputs/sumo/legs.h"
 #include "platform/traffic/inputs/sumo/survey.h"
-#include "platform/traffic/inputs/sumo/trace_file.h"
 #include "platform/traffic/registries.h"
 
 namespace obu {
 namespace {
 
-struct OpenTrace {
-    explicit OpenTrace(const std::filesystem::path& path)
-        : file(std::make_unique<TraceFile>(path)),
-          stream(file.get()),
-          reader(open_fcd(stream, path.string())) {}
-
-    std::unique_ptr<TraceFile> file;
-    std::istream stream;
-    std::unique_ptr<FcdReader> reader;
-};
-
 /// Whether no vehicle could have driven so far: SUMO moves one that is stuck to a free place on its route.
-bool is_jump(double metres, double seconds, const FcdVehicle& from, const FcdVehicle& to) {
+bool is_jump(double metres, double seconds, const TraceSample& from, const Leg::End& to) {
     constexpr double kFastestDriveMps = 100;
     constexpr double kAccelerationMps2 = 10;
     // Lanes are changed within one step, however short.
@@ -43,52 +33,50 @@ bool is_jump(double metres, double seconds, const FcdVehicle& from, const FcdVeh
 /// Follows the vehicles of a trace from the ego's first step, which is time zero, to its last.
 class TraceMobility final : public Mobility {
 public:
-    TraceMobility(const TrafficParams& params, const TrafficRun& run, Survey survey)
-        : survey_(std::move(survey)),
+    TraceMobility(std::unique_ptr<Trace> trace, const SurveyParams& wanted, const TrafficParams& params,
+                  const TrafficRun& run)
+        : trace_(std::move(trace)),
+          survey_(survey_trace(*trace_, wanted, run.duration, run.seed)),
           range_m_(params.range_m),
           warmup_(run.warmup),
-          trace_(params.file),
-          next_(trace_.reader->next()) {
+          legs_(*trace_, wanted, std::move(survey_.bridges)),
+          next_(legs_.next()) {
         world_.neighbours.emplace();
         while (next_ && next_->time_s < survey_.first_s) {
-            next_ = trace_.reader->next();
+            take_step();
+            keep_long_legs();
         }
         if (!next_) {
-            throw InputError(fmt::format("{}: the file changed while it was read", params.file.string()));
+            throw InputError(fmt::format("{}: the file changed while it was read", wanted.file));
         }
     }
 
-    SimTime next_update() const override { return next_ ? time_of(*next_) : kNever; }
+    SimTime next_update() const override { return next_ ? time_of(next_->time_s) : kNever; }
 
     bool update(std::vector<Seat>& arrivals) override {
-        step_ = std::move(*next_);
-        next_ = step_.time_s < survey_.last_s ? trace_.reader->next() : std::nullopt;
-        successors_.clear();
-        if (next_) {
-            for (const FcdVehicle& vehicle : next_->vehicles) {
-                successors_.emplace(vehicle.id, &vehicle);
+        take_step();
+        std::vector<const Leg*> changed;
+        const Leg* ego = nullptr;
+        for (const Leg& leg : step_.legs) {
+            if (leg.from.id == survey_.ego) {
+                ego = &leg;
+            } else {
+                changed.push_back(&leg);
             }
         }
-
-        for (World::Vehicle& vehicle : world_.seats) {
-            vehicle.is_present = false;
+        if (ego != nullptr) {
+            move_ego(*ego);
+            // A turn of the ego changes who will come near.
+            for (const auto& [id, leg] : long_legs_) {
+                changed.push_back(&leg);
+            }
+            count_neighbours(ego->from.place, changed);
         }
-        world_.own.is_present = false;
-        const auto ego = std::find_if(step_.vehicles.begin(), step_.vehicles.end(),
-                                      [&](const FcdVehicle& vehicle) { return vehicle.id == survey_.ego; });
-        if (ego == step_.vehicles.end()) {
-            free_seats();
-            return next_.has_value();
+        for (const Leg* leg : changed) {
+            seat(*leg, arrivals);
         }
-        if (survey_.is_geographic) {
-            world_.plane = Plane::in_degrees(ego->place);
-        } else if (step_.time_s == survey_.first_s) {
-            world_.plane = Plane::in_metres(ego->place);
-        }
-        const auto own = motion_of(*ego);
-        world_.own = {0, own.has_value(), own.value_or(Motion{time_of(step_), ego->place})};
-        count_neighbours(*ego);
-        seat_neighbours(*ego, arrivals);
+        free_seats();
+        keep_long_legs();
         return next_.has_value();
     }
 
@@ -102,10 +90,14 @@ public:
     void describe(SourceReport& report) const override {
         report.ego = survey_.ego;
         report.notices = survey_.notices;
-        if (time_of({survey_.last_s}) < warmup_) {
+        if (time_of(survey_.last_s) < warmup_) {
             report.neighbours.reset();
             report.notices.emplace_back(
                 "the ego leaves the trace within run.warmup_s, so nothing is measured");
+        } else if (names_.empty()) {
+            report.notices.push_back(fmt::format(
+                "no vehicle of the trace comes near {}, so the OBU hears none; try another traffic.ego",
+                shown(survey_.ego)));
         }
     }
 
@@ -118,8 +110,36 @@ private:
     };
 
     /// To the microsecond, which drops the noise of subtracting decimal fractions.
-    SimTime time_of(const FcdStep& step) const {
-        return std::chrono::round<std::chrono::microseconds>(wait_of(step.time_s - survey_.first_s));
+    SimTime time_of(double trace_s) const {
+        return std::chrono::round<std::chrono::microseconds>(wait_of(trace_s - survey_.first_s));
+    }
+
+    void take_step() {
+        step_ = std::move(*next_);
+        next_ = step_.time_s < survey_.last_s ? legs_.next() : std::nullopt;
+        for (const Leg& leg : step_.legs) {
+            long_legs_.erase(leg.from.id);
+        }
+    }
+
+    void keep_long_legs() {
+        for (const Leg& leg : step_.legs) {
+            if (leg.to && next_ && leg.to->time_s > next_->time_s && leg.from.id != survey_.ego) {
+                long_legs_.emplace(leg.from.id, leg);
+            }
+        }
+    }
+
+    void move_ego(const Leg& leg) {
+        if (survey_.is_geographic) {
+            world_.plane = Plane::in_degrees(leg.from.place);
+        } else if (step_.time_s == survey_.first_s) {
+            world_.plane = Plane::in_metres(leg.from.place);
+        }
+        const bool drives_on = leg.to && next_;
+        world_.own = {0, drives_on,
+                      drives_on ? motion_of(leg) : Motion{time_of(step_.time_s), leg.from.place}};
+        own_end_s_ = drives_on ? leg.to->time_s : step_.time_s;
     }
 
     Acquaintance& meet(const std::string& id) {
@@ -131,38 +151,38 @@ private:
         return entry->second;
     }
 
-    /// Until the next step. Nothing if the vehicle is not in that.
-    std::optional<Motion> motion_of(const FcdVehicle& vehicle) const {
-        const auto found = successors_.find(vehicle.id);
-        if (found == successors_.end()) {
-            return std::nullopt;
-        }
-        const FcdVehicle& successor = *found->second;
-        const double seconds = std::max(next_->time_s - step_.time_s, 1e-6);
-        const Place way_m = world_.plane.offset_m(vehicle.place, successor.place);
-        const double metres = world_.plane.distance_m(vehicle.place, successor.place);
-        Motion motion{time_of(step_), vehicle.place};
-        const bool drives = !is_jump(metres, seconds, vehicle, successor);
+    /// From the present step to the leg's end, which it must have.
+    Motion motion_of(const Leg& leg) const {
+        const TraceSample& from = leg.from;
+        const Leg::End& to = *leg.to;
+        const double seconds = std::max(to.time_s - leg.start_s, 1e-6);
+        const Place way_m = world_.plane.offset_m(from.place, to.place);
+        const double metres = world_.plane.distance_m(from.place, to.place);
+        Motion motion{time_of(step_.time_s), from.place};
+        const bool drives = !is_jump(metres, seconds, from, to);
         if (drives) {
-            motion.velocity = {(successor.place.x - vehicle.place.x) / seconds,
-                               (successor.place.y - vehicle.place.y) / seconds};
+            const double driven_s = step_.time_s - leg.start_s;
+            motion.velocity = {(to.place.x - from.place.x) / seconds, (to.place.y - from.place.y) / seconds};
+            motion.start = {from.place.x + motion.velocity.x * driven_s,
+                            from.place.y + motion.velocity.y * driven_s};
         }
-        motion.speed_mps = std::abs(vehicle.speed_mps.value_or(drives ? metres / seconds : 0));
+        motion.speed_mps = std::abs(from.speed_mps.value_or(drives ? metres / seconds : 0));
         motion.heading_deg =
-            vehicle.angle_deg ? std::fmod(std::fmod(*vehicle.angle_deg, 360) + 360, 360) : heading_of(way_m);
+            from.angle_deg ? std::fmod(std::fmod(*from.angle_deg, 360) + 360, 360) : heading_of(way_m);
         return motion;
     }
 
-    void count_neighbours(const FcdVehicle& ego) {
-        if (time_of(step_) < warmup_) {
+    void count_neighbours(Place ego, const std::vector<const Leg*>& others) {
+        if (time_of(step_.time_s) < warmup_) {
             return;
         }
         SourceReport::Neighbours& neighbours = *world_.neighbours;
         std::uint64_t count = 0;
-        for (const FcdVehicle& vehicle : step_.vehicles) {
-            if (&vehicle != &ego && world_.plane.distance_m(ego.place, vehicle.place) <= range_m_) {
+        for (const Leg* leg : others) {
+            const Place place = leg->start_s == step_.time_s ? leg->from.place : motion_of(*leg).start;
+            if (world_.plane.distance_m(ego, place) <= range_m_) {
                 ++count;
-                neighbours.distinct += std::exchange(meet(vehicle.id).is_counted, true) ? 0 : 1;
+                neighbours.distinct += std::exchange(meet(leg->from.id).is_counted, true) ? 0 : 1;
             }
         }
         neighbours_seen_ += count;
@@ -170,31 +190,32 @@ private:
         neighbours.max = std::max(neighbours.max, count);
     }
 
-    bool comes_in_range(const Motion& motion) const {
+    bool comes_in_range(const Motion& motion, double until_s) const {
         const Motion& own = world_.own.motion;
-        const Place p = world_.plane.offset_m(own.start, motion.start);
+        const Place p = world_.plane.offset_m(own.at(motion.since), motion.start);
         const Place v = world_.plane.offset_m(own.velocity, motion.velocity);
         const double squared_speed = v.x * v.x + v.y * v.y;
         const double nearest_s = squared_speed > 0 ? -(p.x * v.x + p.y * v.y) / squared_speed : 0;
-        const double s = std::clamp(nearest_s, 0.0, next_->time_s - step_.time_s);
+        const double s = std::clamp(nearest_s, 0.0, std::max(0.0, until_s - step_.time_s));
         return std::hypot(p.x + v.x * s, p.y + v.y * s) <= range_m_;
     }
 
-    void seat_neighbours(const FcdVehicle& ego, std::vector<Seat>& arrivals) {
-        for (const FcdVehicle& vehicle : step_.vehicles) {
-            const auto motion = &vehicle != &ego && world_.own.is_present ? motion_of(vehicle) : std::nullopt;
-            if (!motion || !comes_in_range(*motion)) {
-                continue;
+    /// A vehicle holds a seat if it comes in range before its leg or the ego's ends.
+    void seat(const Leg& leg, std::vector<Seat>& arrivals) {
+        const auto motion = leg.to && world_.own.is_present ? std::optional(motion_of(leg)) : std::nullopt;
+        if (!motion || !comes_in_range(*motion, std::min(leg.to->time_s, own_end_s_))) {
+            if (const auto known = known_.find(leg.from.id); known != known_.end() && known->second.seat) {
+                left_.push_back(*known->second.seat);
             }
-            Acquaintance& acquaintance = meet(vehicle.id);
-            if (!acquaintance.seat) {
-                acquaintance.seat = take_seat();
-                holders_[*acquaintance.seat] = &acquaintance;
-                arrivals.push_back(*acquaintance.seat);
-            }
-            world_.seats[*acquaintance.seat] = {acquaintance.index, true, *motion};
+            return;
         }
-        free_seats();
+        Acquaintance& acquaintance = meet(leg.from.id);
+        if (!acquaintance.seat) {
+            acquaintance.seat = take_seat();
+            holders_[*acquaintance.seat] = &acquaintance;
+            arrivals.push_back(*acquaintance.seat);
+        }
+        world_.seats[*acquaintance.seat] = {acquaintance.index, true, *motion};
     }
 
     Seat take_seat() {
@@ -209,46 +230,45 @@ private:
     }
 
     void free_seats() {
-        for (Seat seat = 0; seat < holders_.size(); ++seat) {
-            if (holders_[seat] != nullptr && !world_.seats[seat].is_present) {
-                std::exchange(holders_[seat], nullptr)->seat.reset();
-                free_.push_back(seat);
-            }
+        std::sort(left_.begin(), left_.end());
+        for (const Seat seat : left_) {
+            world_.seats[seat].is_present = false;
+            std::exchange(holders_[seat], nullptr)->seat.reset();
+            free_.push_back(seat);
         }
+        left_.clear();
     }
 
+    std::unique_ptr<Trace> trace_;
     Survey survey_;
     double range_m_;
     SimTime warmup_;
-    OpenTrace trace_;
-    FcdStep step_;
-    std::optional<FcdStep> next_;
-    /// The vehicles of `next_`.
-    std::unordered_map<std::string_view, const FcdVehicle*> successors_;
+    LegReader legs_;
+    LegStep step_;
+    std::optional<LegStep> next_;
+    /// By id, the other vehicles' legs that last past the step after their start.
+    std::map<std::string, Leg> long_legs_;
+    double own_end_s_ = 0;
     std::unordered_map<std::string, Acquaintance> known_;
     std::vector<const std::string*> names_;
     /// By seat.
     std::vector<Acquaintance*> holders_;
     std::vector<Seat> free_;
+    /// In the present step.
+    std::vector<Seat> left_;
     std::uint64_t neighbours_seen_ = 0;
     std::uint64_t steps_counted_ = 0;
 };
 
 Traffic traffic_of_trace(const TrafficParams& params, const TrafficRun& run) {
-    std::error_code unknown;
-    if (std::filesystem::is_other(params.file, unknown)) {
-        throw InputError(
-            fmt::format("{}: a trace is read twice, so it cannot come from a pipe or a device; save it "
-                        "to a file, gzipped if you like",
-                        params.file.string()));
-    }
     const auto& coordinates = std::get<std::string>(params.option("traffic.coordinates"));
     const SurveyParams wanted{
         params.file.string(), std::get<std::string>(params.option("traffic.ego")),
         std::get<bool>(params.option("traffic.draw_ego")),
-        coordinates == "auto" ? std::nullopt : std::optional(coordinates == "geographic")};
-    Survey survey = survey_trace(*OpenTrace(params.file).reader, wanted, run.duration, run.seed);
-    return traffic_among(std::make_unique<TraceMobility>(params, run, std::move(survey)), params, run);
+        coordinates == "auto" ? std::nullopt : std::optional(coordinates == "geographic"),
+        std::get<std::string>(params.option("traffic.vehicle_types"))};
+    return traffic_among(std::make_unique<TraceMobility>(open_trace(params.file), wanted, params, run),
+                         params, run);
 }
 
 }  // namespace
@@ -267,6 +287,9 @@ InputType sumo_input() {
          }},
         {choice_key("traffic.coordinates", {"auto", "metres", "geographic"},
                     "What a trace's x and y are. With auto, its movements tell.")},
+        {text_key(
+            "traffic.vehicle_types", "",
+            "Only a trace's vehicles of these types take part, as in \"car, truck*\". Without any, all do.")},
     };
     return {"sumo", InputKind::Positions, true, keys, traffic_of_trace};
 }
