@@ -47,6 +47,14 @@ def test_an_engine_that_lacks_the_curve_gets_no_job_and_loses_no_message(obusim)
     assert summary["area"]["total"] is None, "their areas are in different units"
 
 
+def test_the_bottleneck_is_the_engine_if_the_only_one_that_has_the_curve_is_saturated(obusim):
+    summary = obusim.run(
+        settings={**LOAD, "engine.pool": ["glas", "huang"], "security.curve": "p224"}
+    ).summary
+    assert summary["engine"]["pool"]["glas"]["utilisation"] > 0.99
+    assert summary["bottleneck"] == "engine" and summary["findings"]["overloaded"]
+
+
 def test_each_curve_of_a_capture_finds_its_engine_while_the_other_is_busy(obusim):
     air = {**NO_OWN, "run.duration_s": 1, "output.pcap": True}
     slow = obusim.run("huang", settings={**air, "traffic.neighbours": 2})

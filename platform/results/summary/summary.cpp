@@ -68,7 +68,15 @@ std::vector<BlockLoad> Summary::loads() const {
 }
 
 std::optional<BlockLoad> Summary::busiest() const {
-    const auto all = loads();
+    auto all = loads();
+    // In a mixed pool, the only engines that can do the jobs may be saturated while others idle.
+    Figure& engines = all[static_cast<std::size_t>(Block::Engine)].utilisation;
+    const auto pool = obu.pool();
+    const auto times = busy.pool_times(obu);
+    for (std::size_t group = 0; group < pool.size(); ++group) {
+        engines = std::max(
+            engines, ratio(times[group].count(), static_cast<double>(window().count()) * pool[group].count));
+    }
     const auto most = std::max_element(all.begin(), all.end(), [](const auto& one, const auto& other) {
         return one.utilisation < other.utilisation;
     });
