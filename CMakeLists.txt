@@ -31,7 +31,8 @@ endif()
 
 # From the bottom up: a folder links only to those before it.
 foreach(folder
-        models/lib/base models/lib/files models/lib/crypto models/lib/wire models/tlm models/engines models/units
+        models/lib/base models/lib/files models/lib/crypto models/lib/wire models/lib/trust
+        models/tlm models/engines models/units
         models/fabric/busnoc models/fabric/endpoints models/fabric/slots models/fabric/dna models/fabric/register_set
         models/processors/controller models/processors/picoblaze
         sw/assembler sw/firmware sw/debugger

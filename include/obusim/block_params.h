@@ -6,6 +6,7 @@
 #include <map>
 #include <string>
 
+#include "obusim/outcome.h"
 #include "obusim/time.h"
 
 // The parameters of single blocks, which ObuParams puts together, and what parts report.
@@ -78,6 +79,16 @@ struct FirmwareSettings {
 
     /// For the user's own firmware.
     std::array<std::uint8_t, 4> user{};
+
+    /// Single rules that the hardware does not report. Rule::CriticalFields cannot be among them.
+    RuleSet waived;
+
+    /// Those of `rules` that reject a message.
+    RuleSet enforced(RuleSet rules) const {
+        return rules.without(waived.without({Rule::CriticalFields}))
+            .without(check_validity ? RuleSet() : kValidityRules)
+            .without(check_permissions ? RuleSet() : kPermissionRules);
+    }
 };
 
 /// Amounts add up only within one unit, which names the device: "Virtex-5 LUT/FF pairs".

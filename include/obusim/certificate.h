@@ -50,8 +50,17 @@ struct Certificate {
     /// Nothing if it is self-signed.
     std::optional<HashedId8> issuer;
     Validity validity;
-    /// The encoded appPermissions; see permitted_psids().
+    /// As encoded, and empty if absent: appPermissions (see permitted_psids()), certIssuePermissions,
+    /// certRequestPermissions and the region.
     ByteSpan app_permissions;
+    ByteSpan issue_permissions;
+    ByteSpan request_permissions;
+    ByteSpan region;
+    std::optional<std::uint8_t> assurance;
+    /// Its id, region or issuing permissions take an alternative of a later edition, which voids it.
+    bool has_unknown_choice = false;
+    /// It has nothing that ETSI TS 103 097 forbids.
+    bool fits_etsi_profile = true;
     /// The verification key or, if the certificate is implicit, the reconstruction value.
     WireKey key;
     std::optional<WireKey> encryption_key;

@@ -14,6 +14,8 @@ struct TrustAnchor {
     const Scheme* scheme = nullptr;
     Blob key;
     Validity validity;
+    /// As encoded. It says what the CA may issue, and where. Without it the CA may issue anything.
+    Bytes certificate;
 };
 
 /// A certificate with its private key.

@@ -66,6 +66,8 @@ struct Verdict {
     bool authenticated = false;
     /// It rests on a check that could not be made, on the message or, earlier, on its cached certificate.
     bool assumed = false;
+    /// Of a rejected message: the rules that it breaks, among those that are switched on.
+    RuleSet broken;
     /// It was refused as replayed because the replay filter has forgotten messages as old as this one.
     bool predates_replay_filter = false;
     /// From the message's admission to a slot until `time`. The rest of its latency belongs to Stage::Bus.

@@ -15,8 +15,9 @@ inline constexpr std::uint64_t kRadio = node_address(0);
 inline constexpr std::uint64_t kSecurityModule = node_address(1);
 
 enum Mailbox : unsigned {
-    kSecured,     ///< an Ieee1609Dot2Data
-    kNoEnvelope,  ///< a frame whose network header announces no security
+    kSecured,        ///< an Ieee1609Dot2Data
+    kNoEnvelope,     ///< a frame whose network header announces no security
+    kSecuredByEtsi,  ///< an Ieee1609Dot2Data under GeoNetworking, to which ETSI's profile applies
     kMailboxes,
 };
 }  // namespace wide_noc

@@ -8,6 +8,7 @@
 #include "obusim/obu_params.h"
 #include "obusim/position.h"
 #include "obusim/probe.h"
+#include "obusim/secured_message.h"
 
 namespace obu {
 
@@ -23,8 +24,8 @@ public:
     ObuProbes& probes();
     Controller& controller();
 
-    /// A frame reaches the radio.
-    void receive(MessageId id, ByteSpan message, bool has_envelope = true);
+    /// A frame reaches the radio. Under GeoNetworking it must keep to ETSI's profile.
+    void receive(MessageId id, ByteSpan message, bool has_envelope = true, Network network = Network::Wsmp);
     /// The IPM asks for a payload to be signed and sent.
     void send(MessageId id, ByteSpan payload, Psid psid, bool attach_certificate = true);
     /// The IPM asks for the next pseudonym.

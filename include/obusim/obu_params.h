@@ -66,6 +66,8 @@ struct ObuParams {
 
     std::size_t cache_entries = 81;
     Replacement cache_policy = Replacement::Lru;
+    /// The CAs from the air that the key container has room for.
+    std::size_t learned_authorities = 8;
     /// The verified messages that the replay filter remembers.
     std::size_t replay_entries = 8192;
     FreshnessLimits freshness;

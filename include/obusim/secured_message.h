@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <vector>
 
 #include "obusim/certificate.h"
 #include "obusim/position.h"
@@ -27,6 +28,19 @@ struct SignedData {
     std::optional<Certificate> certificate;
     HashedId8 signer_digest = 0;
     WireSignature signature;
+    /// The header's own, if it is a known place.
+    std::optional<GeoPosition> generation_location;
+    /// Encoded certificates: those that follow the signer's in its list, and the header's
+    /// requestedCertificate.
+    std::vector<ByteSpan> issuers;
+    ByteSpan requested_certificate;
+    /// The header's encryptionKey, if it is hashed otherwise than it was sent; and what is hashed for it.
+    ByteSpan noncanonical_key;
+    Bytes canonical_key;
+    /// p2pcdLearningRequest and inlineP2pcdRequest, which exclude each other.
+    bool has_both_requests = false;
+    /// Header and signer's list have nothing that ETSI TS 103 097 forbids.
+    bool fits_etsi_profile = true;
 
     /// The signer's id, whichever way it is named.
     HashedId8 signer() const {
@@ -60,5 +74,8 @@ inline constexpr std::uint8_t kOlderEtsiVersion = 2;
 
 /// Takes any bytes, and never throws. Bytes after the message's end, such as a link's padding, are ignored.
 SecuredMessage parse_secured_message(ByteSpan bytes, const Schemes& schemes = ecdsa_schemes());
+
+/// What the sender signed. It is `to_be_signed` unless there is a `noncanonical_key`.
+Bytes canonical_to_be_signed(const SignedData& data);
 
 }  // namespace obu

@@ -1,1 +1,1 @@
-obusim_library(tlm API noc_map.h packet.h PUBLIC obusim_wire SystemC::systemc)
+obusim_library(tlm API noc_map.h packet.h PUBLIC obusim_trust SystemC::systemc)

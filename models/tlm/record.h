@@ -119,6 +119,10 @@ private:
                 number(name, 8 * width, 0);
             }
         }
+        /// Up to `width` bytes, behind their count.
+        void list(std::string_view name, std::size_t width, const Blob& /*value*/) {
+            number(name, 16 + 8 * width, 0);
+        }
     };
 
     struct Packer {
@@ -144,6 +148,10 @@ private:
         void bytes(std::string_view /*name*/, std::size_t width, std::size_t /*used*/, const Blob& value) {
             put(value, width);
         }
+        void list(std::string_view name, std::size_t width, const Blob& value) {
+            number(name, 16, value.size());
+            put(value, width);
+        }
     };
 
     struct Unpacker {
@@ -167,6 +175,9 @@ private:
         void bytes(std::string_view /*name*/, std::size_t width, std::size_t used, Blob& value) {
             const ByteSpan taken = take(width);
             value = Blob(taken.subspan(0, std::min(used, taken.size())));
+        }
+        void list(std::string_view name, std::size_t width, Blob& value) {
+            bytes(name, width, number_from<std::uint16_t>(take(2)), value);
         }
     };
 

@@ -1,9 +1,8 @@
 #pragma once
 
-#include <algorithm>
-#include <array>
 #include <cstdint>
 
+#include "models/lib/trust/standing.h"
 #include "models/tlm/record.h"
 #include "obusim/credentials.h"
 
@@ -24,44 +23,41 @@ constexpr std::uint64_t chain(unsigned scheme) {
 }
 }  // namespace hash_window
 
-/// The fields that a trust anchor and a signer share.
+/// The fields that a CA and a signer share.
 template <typename Holder, typename Visitor>
 void key_holder_fields(Holder& self, Visitor& field) {
     field.scheme(self.scheme);
     field.bytes("certificate hash", field.widths.digest, facts_of(self.scheme).hash.digest_bytes, self.hash);
     field.bytes("key", field.widths.key, facts_of(self.scheme).key_bytes, self.key);
-    field.number("valid from", 64, self.validity.start);
-    field.number("valid until", 64, self.validity.end);
 }
 
-/// What the security module keeps of a certificate. The hash's last bytes are its id.
-struct SignerRecord {
-    static constexpr std::uint8_t kMaxPsids = 12;
+template <typename Standing, typename Visitor>
+void standing_fields(Standing& self, Visitor& field) {
+    field.number("valid from", 64, self.validity.start);
+    field.number("valid until", 64, self.validity.end);
+    field.list("area", trust::kMaxRegionBytes, self.area);
+    field.number("confined to countries", 8, self.has_countries);
+    field.number("nesting assumed", 8, self.is_nesting_assumed);
+    field.number("broken rules", 16, self.broken);
+}
 
+/// What the security module keeps of a sender's certificate. The hash's last bytes are its id.
+struct SignerRecord {
     const Scheme* scheme = nullptr;
     Digest hash;
     Blob key;
-    Validity validity;
-    std::array<Psid, kMaxPsids> psids{};
-    /// Above kMaxPsids the list did not fit, and counts as permitting everything.
-    std::uint8_t psid_count = 0;
+    trust::Ticket ticket;
     /// The certificate passed its check.
     bool is_proven = false;
     /// That check could not be made.
     bool is_assumed = false;
 
-    bool lists(Psid psid) const {
-        return std::count(psids.begin(), psids.begin() + std::min(psid_count, kMaxPsids), psid) > 0;
-    }
-    bool permits(Psid psid) const { return psid_count > kMaxPsids || lists(psid); }
-
     template <typename Self, typename Visitor>
     static void fields(Self& self, Visitor& field) {
         key_holder_fields(self, field);
-        field.number("PSID count", 8, self.psid_count);
-        for (auto& psid : self.psids) {
-            field.number("PSIDs", 32, psid);
-        }
+        standing_fields(self.ticket.standing, field);
+        field.list("PSIDs", sizeof(Psid) * trust::kMaxPsids, self.ticket.psids);
+        field.number("fits ETSI's profile", 8, self.ticket.fits_etsi_profile);
         field.number("proven", 8, self.is_proven);
         field.number("assumed", 8, self.is_assumed);
     }
@@ -116,16 +112,25 @@ inline constexpr std::uint64_t kIssuer = 2;
 inline constexpr std::uint64_t kPseudonym = 3;
 /// Read: the Identity to which others encrypt.
 inline constexpr std::uint64_t kRecipient = 4;
+/// Write: an Issuer that has been learned on the air.
+inline constexpr std::uint64_t kLearn = 5;
 /// Read, plus an Identity's key_number: its certificate.
 inline constexpr std::uint64_t kCertificate = 0x100;
 
 struct Issuer {
     /// It has no scheme if the CA is unknown.
-    TrustAnchor anchor;
+    trust::Authority authority;
 
     template <typename Self, typename Visitor>
     static void fields(Self& self, Visitor& field) {
-        key_holder_fields(self.anchor, field);
+        auto& authority = self.authority;
+        key_holder_fields(authority, field);
+        field.number("issuer's id", 64, authority.issuer);
+        field.number("CAs above it", 8, authority.depth);
+        standing_fields(authority.standing, field);
+        field.list("countries", trust::kMaxRegionBytes, authority.countries);
+        field.list("issuing permissions", trust::kMaxIssuingBytes, authority.issuing);
+        field.number("assurance level", 8, authority.assurance);
     }
 };
 

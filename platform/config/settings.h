@@ -11,6 +11,8 @@ namespace obu {
 
 enum class CryptoMode { Openssl, Datapath, None };
 
+enum class UnknownIssuers { Reject, Accept, AcceptWithoutAnchors };
+
 /// A ninth of what SimTime can hold, which leaves room for the work that is under way at the end.
 inline constexpr double kMaxDurationSeconds = 1e6;
 
@@ -32,6 +34,8 @@ struct Settings {
     TrafficParams traffic;
     ResultsParams results;
     FirmwareReportParams firmware_reports;
+    /// obu.firmware.accept_unknown_issuer follows from it.
+    UnknownIssuers unknown_issuers = UnknownIssuers::Reject;
 
     bool traces() const { return results.trace || firmware_reports.instructions || firmware_reports.ports; }
     bool reads_file() const { return traffic.input.reads_file; }

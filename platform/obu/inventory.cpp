@@ -103,6 +103,9 @@ std::vector<MemoryBlock> memories_of(const ObuParams& params) {
          params.firmware.check_replay ? ReplayFilter::kEntryBits * params.replay_entries : 0},
         {"heard_table", HeardTable::kEntries * HeardTable::kEntryBits},
         {"key_container", 8 * key_container_bytes(params.keys, records)},
+        {"learned_authorities", 8 * params.learned_authorities * records.bytes<key_window::Issuer>()},
+        // The CA against which it is checking.
+        {"checker", 8 * records.bytes<key_window::Issuer>()},
     };
     const auto own = processor_facts(params.controller).memories;
     memories.insert(memories.end(), own.begin(), own.end());

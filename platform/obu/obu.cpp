@@ -61,8 +61,8 @@ Controller& Obu::controller() {
     return parts_->security.controller();
 }
 
-void Obu::receive(MessageId id, ByteSpan message, bool has_envelope) {
-    parts_->radio.receive(id, message, has_envelope);
+void Obu::receive(MessageId id, ByteSpan message, bool has_envelope, Network network) {
+    parts_->radio.receive(id, message, has_envelope, network);
 }
 
 void Obu::send(MessageId id, ByteSpan payload, Psid psid, bool attach_certificate) {

@@ -102,6 +102,7 @@ void check_units(const Fields& fields, const ObuParams& params) {
     fields.up_to("nonces", params.nonces, NonceKind::Rfc6979);
     fields.range("cache_entries", params.cache_entries, 0, kMostTableEntries);
     fields.up_to("cache_policy", params.cache_policy, Replacement::Random);
+    fields.range("learned_authorities", params.learned_authorities, 0, 256);
     if (params.firmware.check_replay) {
         fields.range("replay_entries", params.replay_entries, 1, kMostTableEntries);
     }

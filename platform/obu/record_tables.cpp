@@ -56,7 +56,7 @@ std::string record_tables_in_markdown(const ObuParams& params, const Scheme& sch
     return std::string(kRecordsIntroduction) + heading("In memories") +
            table_row("slot", slot_layout(records)) +
            table_row("cache entry", records.layout<SignerRecord>()) +
-           table_row("trust anchor", records.layout<key_window::Issuer>()) +
+           table_row("trust anchor or learned CA", records.layout<key_window::Issuer>()) +
            table_row("pseudonym, besides its certificate and private key",
                      records.layout<key_window::Identity>()) +
            heading("On the buses") +

@@ -65,6 +65,7 @@ Dna::Params dna_params(const ObuParams& params) {
 Parser::Params parser_params(const ObuParams& params) {
     Parser::Params parser{params.schemes, supported_schemes(params), records_of(params).widths().message};
     parser.epoch = params.epoch;
+    parser.learns_authorities = params.learned_authorities > 0;
     // Without a pseudonym nothing is signed, but firmware may still have the message hashed.
     parser.own_scheme =
         params.keys.pseudonyms.empty() ? params.schemes.all().front() : params.keys.pseudonyms.front().scheme;
@@ -98,7 +99,7 @@ struct SecurityModule::Parts {
           hash("hash", params.hash_clock_mhz, params.schemes),
           cipher("cipher", {params.module_clock_mhz, params.cipher_cores}, records),
           cache("cache", {params.cache_entries, params.cache_policy, params.seed}, records),
-          keys("keys", params.keys, records),
+          keys("keys", params.keys, params.learned_authorities, records),
           prng("prng", {params.module_clock_mhz, params.nonces, params.seed}),
           registers("registers", register_params(params), slots, events, checker, dna),
           controller("controller", {params.controller.clock_mhz, params.controller.skip_idle_loops},

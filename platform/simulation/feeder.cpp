@@ -82,7 +82,7 @@ void Feeder::deliver(const Stimulus& stimulus) {
         obu_.set_clock(*stimulus.clock);
     }
     if (const auto* frame = std::get_if<Frame>(&stimulus.content)) {
-        obu_.receive(id, frame->message, frame->has_envelope);
+        obu_.receive(id, frame->message, frame->has_envelope, frame->network);
     } else if (const auto* own = std::get_if<OwnMessage>(&stimulus.content)) {
         obu_.send(id, own->payload, own->psid, own->attach_certificate);
     } else if (std::holds_alternative<OwnPseudonymChange>(stimulus.content)) {

@@ -5,6 +5,7 @@
 #include "fuzz.h"
 #include "models/fabric/slots/checker.h"
 #include "models/fabric/slots/parser.h"
+#include "models/lib/trust/chain.h"
 #include "models/lib/wire/base_types.h"
 #include "models/lib/wire/certificate_writer.h"
 #include "models/lib/wire/encryption.h"
@@ -68,6 +69,45 @@ void check_usable(const Certificate& certificate, ByteSpan input) {
     FUZZ_CHECK(certificate_hash(same) == certificate_hash(certificate));
 }
 
+template <typename Field>
+Bytes written(void (*write)(OerWriter&, const Field&), const Field& field) {
+    Bytes bytes;
+    OerWriter out(bytes);
+    write(out, field);
+    return bytes;
+}
+
+/// What is read of a field survives being written.
+template <typename Field>
+void check_field(ByteSpan encoded, Field (*read)(ByteSpan), void (*write)(OerWriter&, const Field&)) {
+    const Bytes once = written(write, read(encoded));
+    FUZZ_CHECK(written(write, read(once)) == once);
+}
+
+/// The certificate as a ticket and as a CA, under itself.
+void check_rules(const Certificate& certificate) {
+    for (const ByteSpan field :
+         {certificate.region, certificate.issue_permissions, certificate.request_permissions}) {
+        FUZZ_CHECK(is_inside(field, certificate.to_be_signed));
+    }
+    check_field(certificate.region, region_in, write_region);
+    check_field(certificate.app_permissions, permissions_in, write_permissions);
+    check_field(certificate.issue_permissions, permission_groups_in, write_permission_groups);
+
+    Cycles cycles = 0;
+    trust::Authority above = trust::authority_of(certificate, nullptr, cycles);
+    above.hash = certificate_hash(certificate);
+    FUZZ_CHECK(above.standing.broken.has(Rule::CriticalFields) != trust::is_supported(certificate));
+    FUZZ_CHECK(above.issuing.size() <= trust::kMaxIssuingBytes &&
+               above.countries.size() <= trust::kMaxRegionBytes);
+    const trust::Ticket ticket = trust::ticket_of(certificate, &above, cycles);
+    FUZZ_CHECK(!ticket.standing.broken.overlaps({Rule::NestedPeriods, Rule::NestedRegions}));
+    FUZZ_CHECK(ticket.standing.area.size() <= trust::kMaxRegionBytes);
+    SignedData data;
+    data.generation_location = kHere;
+    FUZZ_CHECK(trust::judge(data, Network::Wsmp, &ticket, kNow, cycles).broken.has(Rule::GenerationTime));
+}
+
 bool check_certificate(std::string_view text) {
     const ByteSpan input = as_bytes(text);
     const auto [status, certificate] = parse_certificate(input);
@@ -80,6 +120,7 @@ bool check_certificate(std::string_view text) {
     if (status != CertificateStatus::Unsupported) {
         check_usable(certificate, input);
         check_rewritten(certificate);
+        check_rules(certificate);
     }
     return true;
 }
@@ -92,6 +133,16 @@ void check_signed(const SignedData& data, ByteSpan input) {
     if (data.certificate) {
         check_usable(*data.certificate, input);
     }
+
+    for (const ByteSpan issuer : data.issuers) {
+        FUZZ_CHECK(is_inside(issuer, input) &&
+                   parse_certificate(issuer).status != CertificateStatus::Malformed);
+    }
+    FUZZ_CHECK(is_inside(data.requested_certificate, data.to_be_signed) &&
+               is_inside(data.noncanonical_key, data.to_be_signed));
+    const Bytes by_digest = encode_signed_message(canonical_to_be_signed(data), {}, 0, data.signature);
+    const SecuredMessage canonical = parse_secured_message(by_digest);
+    FUZZ_CHECK(canonical.kind == Kind::Signed && canonical.signed_data.noncanonical_key.empty());
 
     // All that the receiver acts on lies under the signature.
     const ByteSpan certificate = data.certificate ? data.certificate->encoded : ByteSpan();
@@ -132,7 +183,7 @@ void check_slot(ByteSpan input, Kind kind) {
     parser.set_position(kHere);
     Slot slot;
     const Descriptor& descriptor = slot.descriptor;
-    FUZZ_CHECK(parser.describe(input, slot.descriptor) >= input.size() / 4);
+    FUZZ_CHECK(parser.describe(input, Network::GeoNetworking, slot.descriptor) >= input.size() / 4);
     if (kind == Kind::Malformed || input.size() > kMaxFrameBytes) {
         FUZZ_CHECK(descriptor.kind == SlotKind::Malformed && descriptor.flags == 0);
         return;
@@ -143,6 +194,12 @@ void check_slot(ByteSpan input, Kind kind) {
     FUZZ_CHECK(descriptor.has(slot_flag::kCertificate) == (kind == Kind::Signed && data.certificate));
     FUZZ_CHECK((descriptor.distance != kUnknownDistance) == (kind == Kind::Signed && data.position));
     FUZZ_CHECK(!data.position || std::isfinite(distance_m(kHere, *data.position)));
+
+    FUZZ_CHECK(descriptor.authorities.size() <= kMaxListedIssuers + 1);
+    for (const CarriedAuthority& carried : descriptor.authorities) {
+        check_usable(carried.certificate, input);
+        check_rules(carried.certificate);
+    }
 
     slot.arrival_clock = kNow;
     const Checker checker({{}, 1});
@@ -200,6 +257,46 @@ std::string ornate_certificate() {
            binary("80 80 84") + number + number + binary("02 07 80 01 00  80 82") + number + number;
 }
 
+/// One with each kind of area, and with ranges of SSPs.
+std::vector<Bytes> regional_authorities(const Scheme& scheme) {
+    static const Bytes bits{1, 0xF0};
+    CertificateContent content{1, "CA", {kNow, kNow + 3'600'000'000}, {36}};
+    content.scheme = &scheme;
+    content.key = key_in(scheme);
+    content.issuing.push_back(
+        {PermissionGroup::Kind::Explicit,
+         {{36, PermissionRange::Kind::Bitmap, {}, bits, bits}, {37, PermissionRange::Kind::Opaque, {bits}}},
+         2,
+         -1});
+    const std::vector<GeoPosition> points{
+        {491'000'000, 83'000'000}, kHere, {492'000'000, 85'000'000}, {491'500'000, 86'000'000}};
+    std::vector<Bytes> certificates;
+    for (const Region& region :
+         {Region{Region::Kind::Circle, {kHere}, 500}, Region{Region::Kind::Rectangles, points},
+          Region{Region::Kind::Polygon, {points.begin(), points.end() - 1}}}) {
+        content.region = region;
+        certificates.push_back(encode_certificate(content, signature_in(scheme)));
+    }
+    return certificates;
+}
+
+/// With a whole point as its encryptionKey, and `authority` both in the header and behind the signer.
+Bytes message_that_carries(const Bytes& authority, const Scheme& scheme) {
+    CertificateContent ticket{hashed_id8(scheme.facts().hash(authority)), {}, {kNow, kNow + 1'000'000}, {36}};
+    ticket.scheme = &scheme;
+    ticket.key = key_in(scheme);
+    Bytes list = encode_certificate(ticket, signature_in(scheme));
+    append(list, authority);
+    Bytes to_be_signed =
+        as_bytes(binary("40 0380 00  82 0124 80 00 80 84") + std::string(64, 'k') + binary("02 04 40"))
+            .copy();
+    OerWriter(to_be_signed).sized_bytes(authority);
+    Bytes message = encode_signed_message(to_be_signed, list, 0, signature_in(scheme));
+    // Behind the envelope, the hash's id, the signer's tag and the count's length.
+    message[3 + to_be_signed.size() + 2] = 2;
+    return message;
+}
+
 /// Every field of HeaderInfo, around a payload that is itself signed.
 Bytes ornate_to_be_signed(ByteSpan inner) {
     const std::string header = binary(
@@ -231,6 +328,11 @@ Suite suite() {
         }
         messages.push_back(as_text(
             encode_signed_message(ornate_to_be_signed(by_digest), as_bytes(certificates[0]), 0, signature)));
+    }
+
+    for (const Bytes& authority : regional_authorities(ecdsa_on(CurveId::P256))) {
+        certificates.push_back(as_text(authority));
+        messages.push_back(as_text(message_that_carries(authority, ecdsa_on(CurveId::P256))));
     }
 
     std::vector<std::string> dictionary;

@@ -50,8 +50,8 @@ def captures(reference):
     return reference / "v2x" / "captures"
 
 
-def assert_expected_outcomes(obusim, original, replayed):
-    settings = {"traffic.file": replayed}
+def assert_expected_outcomes(obusim, original, replayed, checks="none"):
+    settings = {"traffic.file": replayed, "security.checks": checks}
     if original.stem == "usdot_implicit":
         settings["security.trust_anchors"] = original.parent / "certs" / "usdot_pca.oer"
     result = obusim.run("capture", settings=settings)
@@ -59,13 +59,16 @@ def assert_expected_outcomes(obusim, original, replayed):
     with original.with_suffix(".expected.csv").open(newline="", encoding="utf-8") as file:
         rows = list(csv.DictReader(file))
     expected = {row["frame"]: (row["outcome"], row["sender"]) for row in rows if row["outcome"] != "ignored"}
+    if original.stem == "usdot_implicit" and "permissions" in checks:
+        expected["1"] = ("not_permitted", expected["1"][1])
     assert {row["id"]: (row["outcome"], row["sender"]) for row in result.received} == expected
     assert result.summary["source"]["ignored"] == len(rows) - len(expected)
 
 
+@pytest.mark.parametrize("checks", ["none", "validity,permissions"])
 @pytest.mark.parametrize("name", CAPTURES)
-def test_each_frame_gets_its_expected_outcome(obusim, captures, name):
-    assert_expected_outcomes(obusim, captures / name, captures / name)
+def test_each_frame_gets_its_expected_outcome(obusim, captures, name, checks):
+    assert_expected_outcomes(obusim, captures / name, captures / name, checks)
 
 
 @pytest.mark.parametrize("name", CAPTURES)

@@ -1,5 +1,6 @@
 """The shipped firmware and the examples, driven by directed tests."""
 
+import hashlib
 import re
 import shutil
 import subprocess
@@ -25,7 +26,7 @@ CASES = {
         400,b,,forged_certificate,bad_certificate
         450,b,digest,forged_certificate,unknown_signer
         500,c,,key_off_curve,bad_certificate
-        550,d,,not_permitted,bad_certificate
+        550,d,,not_permitted,not_permitted
         600,e,,expired_certificate,expired
         650,f,,unknown_issuer,unknown_issuer
         700,g,unsecured,,unsecured
@@ -177,10 +178,33 @@ def test_directed_case_gives_its_outcomes(obusim, case, timing):
     assert Counter(row["outcome"] for row in result.messages) == expected_outcomes(rows)
 
 
+def run_message_that_carries_a_ca(obusim, settings):
+    """A script's senders carry none, so this replays a log. No signature is checked, and each key is G."""
+    key = "808083 6b17d1f2e12c4247f8bce6e563a440f277037d812deb33a0f4a13945d898c296"
+    signature = "8080" + "11" * 64
+
+    def ca_under(issuer):
+        return bytes.fromhex(f"800300 80{issuer} 08 83 0000000000 00000000 860064 01010081 {key} {signature}")
+
+    anchor = ca_under("01" * 8)
+    carried = ca_under(hashlib.sha256(anchor).hexdigest()[-16:])
+    header = f"c0 0120 0002000000000000 020440 81{len(carried):02x} {carried.hex()}"
+    message = bytes.fromhex(f"038100 40038000 {header} 80{'02' * 8} {signature}")
+    files = {
+        "traffic.file": obusim.write("log.coer", message),
+        "security.trust_anchors": obusim.write("ca.oer", anchor),
+    }
+    result = obusim.run("capture", settings={**files, "run.crypto": "none", **settings})
+    assert [row["outcome"] for row in result.messages] == ["unknown_signer"]
+    assert result.summary["utilisation"]["engine"] > 0
+    return result
+
+
 def test_directed_cases_cover_95_percent_of_the_firmware(obusim):
     counts = Counter()
-    for settings, rows in CASES.values():
-        result = run_script(obusim, rows, {**settings, "output.coverage": True})
+    coverage = {"output.coverage": True}
+    results = [run_script(obusim, rows, {**settings, **coverage}) for settings, rows in CASES.values()]
+    for result in [*results, run_message_that_carries_a_ca(obusim, coverage)]:
         for line in (result.out / "coverage.info").read_text().splitlines():
             if line.startswith("SF:"):
                 file = line.rsplit("/", 1)[-1]

@@ -40,7 +40,8 @@ void CipherSequencer::parse(ByteSpan plaintext) {
     auto& slot = *slots_.front();
     slot.bytes.assign(plaintext.begin(), plaintext.end());
     slot.results = {};
-    const auto duration = parser_clock_.time(parser_.describe(slot.bytes, slot.descriptor));
+    const auto duration =
+        parser_clock_.time(parser_.describe(slot.bytes, slot.descriptor.network, slot.descriptor));
     dna_.agenda.add(now() + duration, [this] { finish(UnitStatus::Ok); });
 }
 

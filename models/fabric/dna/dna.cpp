@@ -21,7 +21,7 @@ Dna::Dna(const sc_core::sc_module_name& name, const Params& params, SlotBank& sl
       context_{slots, events, agenda_, data, keys, records},
       checker_(checker),
       hashes_(context_),
-      lookups_(context_, [this] { hashes_.resume(); }),
+      lookups_(context_, checker, params.clock_mhz, [this] { hashes_.resume(); }),
       engines_(context_, params.engines, params.assume_all),
       ciphers_(context_, parser, params.clock_mhz),
       outlet_(context_, wide_out, small_out) {
@@ -39,6 +39,10 @@ void Dna::command(Command command, Slot& slot, SimTime time) {
             return hashes_.hash_message(slot);
         case Command::HashCertificate:
             return hashes_.hash_certificate(slot);
+        case Command::HashAuthority:
+            return hashes_.hash_authority(slot);
+        case Command::Learn:
+            return lookups_.learn(slot);
         case Command::Store:
             return lookups_.store(slot);
         case Command::Decrypt:
@@ -69,6 +73,9 @@ void Dna::verdict(VerdictCode code, Slot& slot, SimTime time) {
     } else if (outcome == Outcome::Replayed) {
         context_.slots.books(slot).predates_replay_filter =
             checker_.replay_answer(slot) == ReplayFilter::Answer::Forgotten;
+    }
+    if (is_rejected(outcome)) {
+        context_.slots.books(slot).broken = checker_.enforced(slot.results.judgement.broken);
     }
     outlet_.carry_out(code, outcome, slot);
 }

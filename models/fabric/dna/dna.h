@@ -16,7 +16,7 @@ class Dna : public sc_core::sc_module {
 public:
     struct Params {
         Timing timing;
-        /// Of the parser, which also reads what the cipher gives.
+        /// Of the checker, and of the parser, which also reads what the cipher gives.
         double clock_mhz;
         std::size_t wide_packet_bytes;
         std::size_t small_packet_bytes;

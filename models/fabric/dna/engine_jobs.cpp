@@ -55,6 +55,23 @@ EngineOrder unpack(const Slot& slot, const WireKey& key, Stage stage) {
     return {unpack_job(key), stage};
 }
 
+EngineOrder check_authority(const Slot& slot) {
+    const auto& offer = slot.results.offer;
+    require(offer && offer->digest, slot, "COMMAND_HASH_AUTHORITY first");
+    const WireSignature& signature = slot.offered().certificate.signature;
+    EngineOrder order{verify_job(*offer->digest, signature, offer->issuer.key), Stage::CertificateCheck};
+    order.is_mismatched = offer->issuer.scheme != signature.scheme;
+    return order;
+}
+
+EngineOrder unpack_authority(const Slot& slot) {
+    require(slot.results.offer.has_value(), slot, "FLAG_NEW_AUTHORITY");
+    const WireKey& key = slot.offered().certificate.key;
+    EngineOrder order{unpack_job(key), Stage::CertificateCheck};
+    order.is_needless = !key.is_packed;
+    return order;
+}
+
 EngineOrder sign(const Slot& slot) {
     require(slot.is_own && slot.results.digest, slot, "the digest of an own message; COMMAND_HASH gives it");
     return {{slot.descriptor.scheme, Operation::Sign, *slot.results.digest}};
@@ -92,6 +109,10 @@ EngineOrder order_for(EngineCommand command, const Slot& slot) {
             return unpack(slot, ephemeral_key(slot), Stage::Decryption);
         case EngineCommand::AgreeKey:
             return agree_key(slot);
+        case EngineCommand::CheckAuthority:
+            return check_authority(slot);
+        case EngineCommand::UnpackAuthority:
+            return unpack_authority(slot);
     }
     throw FirmwareFault("is no command");
 }
@@ -103,6 +124,9 @@ std::optional<Ability> next_ability(const Slot& slot) {
     }
     if (descriptor.kind != SlotKind::Signed) {
         return Ability{descriptor.scheme, slot.is_own ? Operation::Sign : Operation::AgreeKey};
+    }
+    if (slot.results.offer && slot.results.offer->digest) {
+        return Ability{&slot.offered().certificate.issuer_scheme(), Operation::Verify};
     }
     const bool checks_certificate =
         descriptor.has(slot_flag::kNewCertificate) && !slot.results.signer->is_proven;
@@ -134,6 +158,12 @@ void keep_result(EngineCommand command, const Blob& output, Slot& slot) {
             break;
         case EngineCommand::AgreeKey:
             results.shared_secret = output;
+            break;
+        case EngineCommand::CheckAuthority:
+            results.offer->is_proven = true;
+            break;
+        case EngineCommand::UnpackAuthority:
+            results.offer->key = output;
             break;
     }
 }

@@ -13,6 +13,8 @@ struct EngineOrder {
     bool is_assumed = false;
     /// The key and the signature are of different schemes, so there is nothing to compute.
     bool is_mismatched = false;
+    /// The key to unpack came whole, and is its own result.
+    bool is_needless = false;
 };
 
 /// Throws FirmwareFault if the slot lacks an operand.

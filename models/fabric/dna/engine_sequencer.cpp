@@ -52,6 +52,8 @@ void EngineSequencer::start(unsigned engine, EngineCommand command, Slot& slot) 
     dna_.slots.begin_work(slot, busy::kEngine, lane.order.stage, dna_.time());
     if (lane.order.is_mismatched) {
         finish(lane, {});
+    } else if (lane.order.is_needless) {
+        finish(lane, {0, Answer::Kind::Passed, lane.order.job.key});
     } else if (lane.command == EngineCommand::AgreeKey) {
         fetch_recipient(lane);
     } else {

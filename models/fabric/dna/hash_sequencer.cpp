@@ -6,14 +6,21 @@ void HashSequencer::hash_message(Slot& slot) {
     require_idle(slot, busy::kLookup);
     require(slot.busy != 0 || slot.results.lookup, slot, "COMMAND_LOOKUP first");
     dna_.slots.begin_work(slot, busy::kHash, Stage::Hash, dna_.time());
-    enqueue({&slot, false});
+    enqueue({&slot, Subject::Message});
 }
 
 void HashSequencer::hash_certificate(Slot& slot) {
     require_idle(slot);
     require(slot.descriptor.has(slot_flag::kNewCertificate), slot, "a certificate that missed the cache");
     dna_.slots.begin_work(slot, busy::kHash, Stage::CertificateCheck, dna_.time());
-    enqueue({&slot, true});
+    enqueue({&slot, Subject::Certificate});
+}
+
+void HashSequencer::hash_authority(Slot& slot) {
+    require_idle(slot);
+    require(slot.results.offer.has_value(), slot, "FLAG_NEW_AUTHORITY");
+    dna_.slots.begin_work(slot, busy::kHash, Stage::CertificateCheck, dna_.time());
+    enqueue({&slot, Subject::Authority});
 }
 
 void HashSequencer::enqueue(const Job& job) {
@@ -23,9 +30,30 @@ void HashSequencer::enqueue(const Job& job) {
     }
 }
 
+const Certificate* HashSequencer::certificate() const {
+    const auto& [slot, subject] = jobs_.front();
+    if (subject == Subject::Message) {
+        return nullptr;
+    }
+    return subject == Subject::Authority ? &slot->offered().certificate : &slot->descriptor.certificate();
+}
+
 const Scheme& HashSequencer::scheme() const {
-    const auto& [slot, is_certificate] = jobs_.front();
-    return is_certificate ? slot->descriptor.certificate().issuer_scheme() : *slot->descriptor.scheme;
+    return certificate() != nullptr ? certificate()->issuer_scheme() : *jobs_.front().slot->descriptor.scheme;
+}
+
+Digest HashSequencer::signer_hash() const {
+    const auto& [slot, subject] = jobs_.front();
+    const auto& results = slot->results;
+    if (subject != Subject::Certificate) {
+        return subject == Subject::Message ? results.signer->hash : results.offer->issuer.hash;
+    }
+    const HashFunction& hash = scheme().facts().hash;
+    if (!results.issuer) {
+        // The result means nothing, but the check that follows is still charged.
+        return Digest(hash.digest_bytes);
+    }
+    return certificate()->issuer ? results.issuer->hash : hash({});
 }
 
 Port::Header HashSequencer::header(std::uint64_t offset) const {
@@ -33,14 +61,15 @@ Port::Header HashSequencer::header(std::uint64_t offset) const {
 }
 
 void HashSequencer::start_first() {
-    const auto& [slot, is_certificate] = jobs_.front();
-    const auto& descriptor = slot->descriptor;
+    const SignedData& data = jobs_.front().slot->descriptor.signed_data();
     step_ = Step::First;
     const auto start = header(hash_window::start(dna_.records.schemes().number_of(scheme())));
-    if (is_certificate) {
-        dna_.data.write(start, canonical_to_be_signed(descriptor.certificate()));
+    if (certificate() != nullptr) {
+        dna_.data.write(start, canonical_to_be_signed(*certificate()));
+    } else if (!data.noncanonical_key.empty()) {
+        dna_.data.write(start, canonical_to_be_signed(data));
     } else {
-        dna_.data.write(start, descriptor.signed_data().to_be_signed);
+        dna_.data.write(start, data.to_be_signed);
     }
 }
 
@@ -55,28 +84,27 @@ void HashSequencer::resume() {
 }
 
 void HashSequencer::start_second() {
-    const auto& [slot, is_certificate] = jobs_.front();
-    const auto& results = slot->results;
+    const auto& [slot, subject] = jobs_.front();
     if ((slot->busy & busy::kLookup) != 0) {
         step_ = Step::AwaitingLookup;
         return;
     }
     step_ = Step::Second;
-    if (!results.signer) {
+    if (subject == Subject::Message && !slot->results.signer) {
         finish(UnitStatus::UnknownSigner);
         return;
     }
-    // With an unknown issuer the result means nothing, but the check that follows is still charged.
-    const Digest suffix = !is_certificate  ? results.signer->hash
-                          : results.issuer ? results.issuer->hash
-                                           : Digest(scheme().facts().hash.digest_bytes);
-    dna_.data.write(header(hash_window::chain(dna_.records.schemes().number_of(scheme()))), suffix);
+    dna_.data.write(header(hash_window::chain(dna_.records.schemes().number_of(scheme()))), signer_hash());
 }
 
 void HashSequencer::read_result() {
     dna_.data.read(header(hash_window::kResult), scheme().facts().hash.digest_bytes, [this](ByteSpan data) {
-        const auto& [slot, is_certificate] = jobs_.front();
-        (is_certificate ? slot->results.certificate_digest : slot->results.digest) = Digest(data);
+        const auto& [slot, subject] = jobs_.front();
+        Results& results = slot->results;
+        auto& digest = subject == Subject::Message       ? results.digest
+                       : subject == Subject::Certificate ? results.certificate_digest
+                                                         : results.offer->digest;
+        digest = Digest(data);
         finish(UnitStatus::Ok);
     });
 }

@@ -14,21 +14,26 @@ public:
 
     void hash_message(Slot& slot);
     void hash_certificate(Slot& slot);
+    void hash_authority(Slot& slot);
     /// A lookup has ended; the second hash may have been waiting for it.
     void resume();
 
     void done_at(unsigned unit, SimTime time) override;
 
 private:
+    enum class Subject { Message, Certificate, Authority };
     struct Job {
         Slot* slot;
-        bool is_certificate;
+        Subject subject;
     };
     enum class Step { First, AwaitingLookup, Second };
 
     void enqueue(const Job& job);
-    /// Whose hash the first job takes.
+    // Of the first job: its certificate, or null for a message; whose hash it takes; and what follows it
+    // there.
+    const Certificate* certificate() const;
     const Scheme& scheme() const;
+    Digest signer_hash() const;
     Port::Header header(std::uint64_t offset) const;
     void start_first();
     void start_second();

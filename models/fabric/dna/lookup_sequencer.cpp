@@ -11,6 +11,7 @@ void LookupSequencer::look_up(Slot& slot) {
     require(slot.is_own || slot.descriptor.kind == SlotKind::Signed, slot, "a signed or an own message");
     forget(slot);
     slot.results = {};
+    slot.descriptor.flags &= static_cast<std::uint8_t>(~slot_flag::kNewAuthority);
     dna_.slots.books(slot).authenticated = false;
     dna_.slots.begin_work(slot, busy::kLookup, Stage::Hash, dna_.time());
     slot.is_own ? fetch_pseudonym(slot) : search(slot);
@@ -38,7 +39,7 @@ void LookupSequencer::take_answer(Slot& slot, const cache_window::Answer& answer
             dna_.slots.books(slot).cache = CacheUse::Hit;
             slot.results.signer = answer.signer;
             slot.results.has_key = true;
-            finish(slot, UnitStatus::Ok);
+            chains_.conclude(slot, UnitStatus::Ok);
             break;
         case cache_window::Answer::Kind::Claimed:
             waiting_.push_back(&slot);
@@ -46,52 +47,33 @@ void LookupSequencer::take_answer(Slot& slot, const cache_window::Answer& answer
             break;
         case cache_window::Answer::Kind::Miss:
             dna_.slots.books(slot).cache = CacheUse::Miss;
-            slot.descriptor.has(slot_flag::kCertificate) ? fetch_issuer(slot)
-                                                         : finish(slot, UnitStatus::UnknownSigner);
+            slot.descriptor.has(slot_flag::kCertificate) ? take_certificate(slot)
+                                                         : chains_.conclude(slot, UnitStatus::UnknownSigner);
             break;
     }
 }
 
-void LookupSequencer::fetch_issuer(Slot& slot) {
-    const auto issuer = slot.descriptor.certificate().issuer.value_or(slot.descriptor.signer);
-    dna_.keys.write(dna_.header(key_bus::kKeyContainer + key_window::kSelectIssuer, slot), bytes_of(issuer));
-    dna_.keys.read(dna_.header(key_bus::kKeyContainer + key_window::kIssuer, slot),
-                   dna_.records.bytes<key_window::Issuer>(), [this, &slot](ByteSpan data) {
-                       take_certificate(slot, dna_.records.unpack<key_window::Issuer>(data));
-                   });
-}
-
-void LookupSequencer::take_certificate(Slot& slot, const key_window::Issuer& issuer) {
+void LookupSequencer::take_certificate(Slot& slot) {
     const auto& certificate = slot.descriptor.certificate();
     auto& results = slot.results;
     auto& signer = results.signer.emplace();
     signer.hash = slot.descriptor.certificate_hash;
     signer.scheme = certificate.key.scheme;
     signer.key = certificate.key.value;
-    signer.validity = certificate.validity;
-    const auto psids = permitted_psids(certificate);
-    signer.psid_count = static_cast<std::uint8_t>(std::min(psids.size(), signer.psids.size() + 1));
-    std::copy_n(psids.begin(), std::min(psids.size(), signer.psids.size()), signer.psids.begin());
     if (!certificate.key.is_packed) {
         results.unpacked = certificate.key.value;
         results.has_key = !certificate.is_implicit;
     }
-    if (issuer.anchor.scheme != nullptr) {
-        results.issuer = issuer.anchor;
-        // A certificate holds no longer than its issuer's.
-        signer.validity.start = std::max(signer.validity.start, issuer.anchor.validity.start);
-        signer.validity.end = std::min(signer.validity.end, issuer.anchor.validity.end);
-    }
     slot.descriptor.flags |= slot_flag::kNewCertificate;
-    finish(slot, results.issuer ? UnitStatus::Miss : UnitStatus::UnknownIssuer);
+    chains_.follow_chain(slot);
 }
 
 void LookupSequencer::fetch_pseudonym(Slot& slot) {
-    const auto take_certificate = [this, &slot](ByteSpan data) {
+    const auto take_own = [this, &slot](ByteSpan data) {
         slot.own_certificate.assign(data.begin(), data.end());
         finish(slot, UnitStatus::Ok);
     };
-    const auto take_identity = [this, &slot, take_certificate](ByteSpan data) {
+    const auto take_identity = [this, &slot, take_own](ByteSpan data) {
         const auto& identity = slot.results.identity = dna_.records.unpack<key_window::Identity>(data);
         if (identity.scheme == nullptr) {
             finish(slot, UnitStatus::UnknownSigner);
@@ -101,7 +83,7 @@ void LookupSequencer::fetch_pseudonym(Slot& slot) {
         slot.results.signer.emplace().hash = identity.hash;
         dna_.keys.read(
             dna_.header(key_bus::kKeyContainer + key_window::kCertificate + identity.key_number, slot),
-            identity.certificate_bytes, take_certificate);
+            identity.certificate_bytes, take_own);
     };
     dna_.keys.read(dna_.header(key_bus::kKeyContainer + key_window::kPseudonym, slot),
                    dna_.records.bytes<key_window::Identity>(), take_identity);
@@ -121,6 +103,13 @@ void LookupSequencer::store(Slot& slot) {
     dna_.keys.write(dna_.header(key_bus::kCache + cache_window::kInsert, slot),
                     dna_.pack(*slot.results.signer), {},
                     [this, id = slot.descriptor.signer](ByteSpan) { wake_waiting(id); });
+}
+
+void LookupSequencer::learn(Slot& slot) {
+    require_idle(slot);
+    require(slot.results.offer.has_value(), slot, "FLAG_NEW_AUTHORITY");
+    dna_.slots.begin_work(slot, busy::kLookup, Stage::CertificateCheck, dna_.time());
+    chains_.learn(slot);
 }
 
 void LookupSequencer::next_pseudonym() {

@@ -30,7 +30,7 @@ Outcome Outlet::outcome_of(VerdictCode code, const Slot& slot) {
         require(slot.results.own_signature.has_value(), slot, "ENGINE_SIGN first");
         return Outcome::Signed;
     }
-    const auto rejection = in_range(code, Code::BadSignature, Code::Undecryptable, Outcome::BadSignature);
+    const auto rejection = in_range(code, Code::BadSignature, Code::Revoked, Outcome::BadSignature);
     if (!rejection && code != Code::Pass && code != Code::PassAndRoute) {
         throw FirmwareFault("is no verdict");
     }

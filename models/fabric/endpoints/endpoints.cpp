@@ -18,13 +18,13 @@ void Sink::end(Message& message) {
 Radio::Radio(const sc_core::sc_module_name& name, const Params& params)
     : Sink(name, Endpoint::Radio), out("out", params.port), frames_(params.frames) {}
 
-void Radio::receive(MessageId id, ByteSpan message, bool has_envelope) {
+void Radio::receive(MessageId id, ByteSpan message, bool has_envelope, Network network) {
     if (out.backlog() >= frames_) {
         verdicts({id, now(), Outcome::QueueFull});
         return;
     }
-    out.write({wide_noc::kSecurityModule + (has_envelope ? wide_noc::kSecured : wide_noc::kNoEnvelope), id},
-              message);
+    const auto secured = network == Network::GeoNetworking ? wide_noc::kSecuredByEtsi : wide_noc::kSecured;
+    out.write({wide_noc::kSecurityModule + (has_envelope ? secured : wide_noc::kNoEnvelope), id}, message);
 }
 
 Ipm::Ipm(const sc_core::sc_module_name& name, const Params& params)

@@ -4,6 +4,7 @@
 #include "models/tlm/port.h"
 #include "obusim/certificate.h"
 #include "obusim/probe.h"
+#include "obusim/secured_message.h"
 
 namespace obu {
 
@@ -38,7 +39,7 @@ public:
 
     Radio(const sc_core::sc_module_name& name, const Params& params);
 
-    void receive(MessageId id, ByteSpan message, bool has_envelope);
+    void receive(MessageId id, ByteSpan message, bool has_envelope, Network network);
 
 private:
     std::size_t frames_;

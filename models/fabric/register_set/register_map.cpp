@@ -76,14 +76,18 @@ RegisterGroup slot_registers() {
             named("FLAG_NEW_CERTIFICATE", slot_flag::kNewCertificate, "it missed the cache and is not stored yet"),
             named("FLAG_EVENT", slot_flag::kEvent, "a DENM, or any multi-hop message"),
             named("FLAG_MULTI_HOP", slot_flag::kMultiHop, "the GeoNetworking header asks for forwarding"),
-            named("FLAG_OTHER_ENGINE", slot_flag::kOtherEngine, "the last job ended as unsupported, but another engine of the pool can do it")}}),
+            named("FLAG_OTHER_ENGINE", slot_flag::kOtherEngine, "the last job ended as unsupported, but another engine of the pool can do it"),
+            named("FLAG_NEW_AUTHORITY", slot_flag::kNewAuthority, "the message carries an unknown CA whose issuer is known, and that breaks no rule")}}),
         {"SLOT_DISTANCE", Reg::SlotDistance, kRead, "The distance that the sender claims, in steps of 2 m, rounded up, at most FE.", {
             named("DISTANCE_UNKNOWN", kUnknownDistance, "the sender's position, or the vehicle's own, is not known")}},
         flags({"SLOT_FINDINGS", Reg::SlotFindings, kRead, "What speaks against the message. Read it once lookup and hash have ended.", {
-            named("FINDING_EXPIRED", finding::kExpired, "made outside the validity of its certificate or the issuer's"),
-            named("FINDING_NOT_PERMITTED", finding::kNotPermitted, "the certificate does not list its PSID"),
+            named("FINDING_EXPIRED", finding::kExpired, "it breaks a rule of the check validity: one of times, or of regions"),
+            named("FINDING_NOT_PERMITTED", finding::kNotPermitted, "it breaks a rule of the check permissions"),
             named("FINDING_STALE", finding::kStale, "too old when it arrived, or from the future"),
-            named("FINDING_REPLAYED", finding::kReplayed, "a message with the same digest has passed, or the filter has forgotten messages as old")}}),
+            named("FINDING_REPLAYED", finding::kReplayed, "a message with the same digest has passed, or the filter has forgotten messages as old"),
+            named("FINDING_OUT_OF_REGION", finding::kOutOfRegion, "made outside its region, or a region reaches beyond its issuer's; FINDING_EXPIRED comes with it"),
+            named("FINDING_REVOKED", finding::kRevoked, "its certificate, or a CA above it, is revoked"),
+            named("FINDING_BAD_CERTIFICATE", finding::kBadCertificate, "a certificate of its chain is invalid in itself; FINDING_NOT_PERMITTED comes with it")}}),
         {"SLOT_CURVE", Reg::SlotCurve, kRead, "The curve of the signature or the ephemeral key. Schemes other than ECDSA take the numbers after these.", {
             named("CURVE_P256", CurveId::P256, "NIST P-256"),
             named("CURVE_P224", CurveId::P224, "NIST P-224"),
@@ -119,8 +123,10 @@ RegisterGroup command_registers() {
             named("COMMAND_HASH_CERTIFICATE", Command::HashCertificate, "form a new certificate's digest"),
             named("COMMAND_STORE", Command::Store, "put the new certificate into the cache; no event follows"),
             named("COMMAND_DECRYPT", Command::Decrypt, "replace an encrypted message by its content, and parse that"),
-            named("COMMAND_NEXT_PSEUDONYM", Command::NextPseudonym, "change the pseudonym; needs no slot, and no event follows")}},
-        {"VERDICT", Reg::Verdict, kWrite, "Ends the selected slot, which firmware must not touch again. Rejections, 10 to 1A, are multicast to IPM and Routing.", {
+            named("COMMAND_NEXT_PSEUDONYM", Command::NextPseudonym, "change the pseudonym; needs no slot, and no event follows"),
+            named("COMMAND_HASH_AUTHORITY", Command::HashAuthority, "form the digest of the CA of FLAG_NEW_AUTHORITY"),
+            named("COMMAND_LEARN", Command::Learn, "keep that CA if it was checked and unpacked, and take up the lookup again, which ends anew")}},
+        {"VERDICT", Reg::Verdict, kWrite, "Ends the selected slot, which firmware must not touch again. Rejections, 10 to 1D, are multicast to IPM and Routing.", {
             named("VERDICT_PASS", VerdictCode::Pass, "hand the payload to the IPM"),
             named("VERDICT_PASS_AND_ROUTE", VerdictCode::PassAndRoute, "hand it to the IPM and Routing"),
             named("VERDICT_SEND_WITH_CERTIFICATE", VerdictCode::SendWithCertificate, "send an own, signed message"),
@@ -136,6 +142,9 @@ RegisterGroup command_registers() {
             named("VERDICT_UNSUPPORTED", VerdictCode::Unsupported, "reject"),
             named("VERDICT_MALFORMED", VerdictCode::Malformed, "reject"),
             named("VERDICT_UNDECRYPTABLE", VerdictCode::Undecryptable, "reject"),
+            named("VERDICT_NOT_PERMITTED", VerdictCode::NotPermitted, "reject"),
+            named("VERDICT_OUT_OF_REGION", VerdictCode::OutOfRegion, "reject"),
+            named("VERDICT_REVOKED", VerdictCode::Revoked, "reject"),
             named("VERDICT_QUEUE_FULL", VerdictCode::QueueFull, "drop"),
             named("VERDICT_TOO_OLD", VerdictCode::TooOld, "drop"),
             named("VERDICT_SKIPPED", VerdictCode::Skipped, "drop")}},
@@ -152,7 +161,9 @@ RegisterGroup engine_registers() {
             named("ENGINE_RECONSTRUCT_KEY", EngineCommand::ReconstructKey, "compute an implicit certificate's key"),
             named("ENGINE_SIGN", EngineCommand::Sign, "sign an own message, with a nonce from the PRNG"),
             named("ENGINE_UNPACK_EPHEMERAL", EngineCommand::UnpackEphemeral, "decompress an encrypted message's ephemeral key"),
-            named("ENGINE_AGREE_KEY", EngineCommand::AgreeKey, "compute its shared secret")}},
+            named("ENGINE_AGREE_KEY", EngineCommand::AgreeKey, "compute its shared secret"),
+            named("ENGINE_CHECK_AUTHORITY", EngineCommand::CheckAuthority, "verify the signature on the CA of FLAG_NEW_AUTHORITY"),
+            named("ENGINE_UNPACK_AUTHORITY", EngineCommand::UnpackAuthority, "decompress that CA's point; ends at once if it came whole")}},
         {"ENGINE_OWNER", Reg::EngineOwner, kReadWrite, "The slot for which firmware keeps the engine, or NO_SLOT. Only ENGINE_FREE and ENGINE_FIT heed it."},
         {"ENGINE_FREE", Reg::EngineFree, kRead, "The first engine that has no owner, the signing engine aside.", {
             named("NO_ENGINE", kNoEngine, "there is none")}},
@@ -180,9 +191,9 @@ RegisterGroup setting_registers() {
         wide(2, {"MAX_WAIT", Reg::MaxWait, kRead, "queue.max_wait_ms; FFFF if there is no limit."}),
         flags({"OPTIONS", Reg::Options, kRead, "Switches.", {
             named("OPTION_KEEP_NEWEST", option::kKeepNewest, "queue.keep_newest"),
-            named("OPTION_ACCEPT_UNKNOWN_ISSUER", option::kAcceptUnknownIssuer, "security.unknown_issuer is accept"),
+            named("OPTION_ACCEPT_UNKNOWN_ISSUER", option::kAcceptUnknownIssuer, "security.unknown_issuer accepts in this run"),
             named("OPTION_ASSUME_ALL", option::kAssumeAll, "simulation only: a capture under run.crypto none, where every job passes")}}),
-        {"CHECKS", Reg::Checks, kRead, "security.checks, as the bits of SLOT_FINDINGS that are to count."},
+        {"CHECKS", Reg::Checks, kRead, "security.checks, as the bits of SLOT_FINDINGS that are to count. FINDING_BAD_CERTIFICATE always does."},
         wide(4, {"USER", Reg::User, kRead, "controller.user0 to controller.user3, for your own firmware."}),
     }};
 }

@@ -196,10 +196,11 @@ void RegisterSet::hook_settings(const Params& params) {
     set_constant(Reg::Options, bit_if(settings.keep_newest, option::kKeepNewest) |
                                    bit_if(settings.accept_unknown_issuer, option::kAcceptUnknownIssuer) |
                                    bit_if(params.assume_all, option::kAssumeAll));
-    set_constant(Reg::Checks, bit_if(settings.check_validity, finding::kExpired) |
+    set_constant(Reg::Checks, bit_if(settings.check_validity, finding::kExpired | finding::kOutOfRegion) |
                                   bit_if(settings.check_permissions, finding::kNotPermitted) |
                                   bit_if(settings.check_freshness, finding::kStale) |
-                                  bit_if(settings.check_replay, finding::kReplayed));
+                                  bit_if(settings.check_replay, finding::kReplayed) |
+                                  finding::kBadCertificate);
     on_read(Reg::User, [user = settings.user](const Access& access) {
         return value_of(user[access.byte]) << (8 * access.byte);
     });

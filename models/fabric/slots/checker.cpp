@@ -20,6 +20,15 @@ ReplayFilter::Identity identity_of(const SignedData& data, const Digest& digest)
             number_from<std::uint64_t>(digest)};
 }
 
+std::uint8_t findings_for(RuleSet broken) {
+    const auto any_of = [broken](RuleSet rules, unsigned bits) { return broken.overlaps(rules) ? bits : 0; };
+    return static_cast<std::uint8_t>(any_of(kValidityRules, finding::kExpired) |
+                                     any_of(kPermissionRules, finding::kNotPermitted) |
+                                     any_of({Rule::Region, Rule::NestedRegions}, finding::kOutOfRegion) |
+                                     any_of({Rule::CertificateForm, Rule::CriticalFields},
+                                            finding::kBadCertificate | finding::kNotPermitted));
+}
+
 }  // namespace
 
 double Checker::age_s(const Slot& slot) const {
@@ -40,16 +49,9 @@ std::uint8_t Checker::findings(const Slot& slot) const {
     if (slot.descriptor.kind != SlotKind::Signed) {
         return 0;
     }
-    const auto& data = slot.descriptor.signed_data();
-    const auto& results = slot.results;
-    const auto generated = data.generation_time.value_or(slot.arrival_clock);
-    std::uint8_t found = is_stale(slot) ? finding::kStale : 0;
-    if (results.signer && !results.signer->validity.contains(generated)) {
-        found |= finding::kExpired;
-    }
-    if (results.signer && !results.signer->permits(data.psid)) {
-        found |= finding::kNotPermitted;
-    }
+    const RuleSet waived = params_.firmware.waived.without({Rule::CriticalFields});
+    std::uint8_t found = findings_for(slot.results.judgement.broken.without(waived));
+    found |= is_stale(slot) ? finding::kStale : 0;
     if (replay_answer(slot) != ReplayFilter::Answer::New) {
         found |= finding::kReplayed;
     }
@@ -57,11 +59,8 @@ std::uint8_t Checker::findings(const Slot& slot) const {
 }
 
 bool Checker::lacks_evidence(const Slot& slot) const {
-    const auto& data = slot.descriptor.signed_data();
-    const auto& signer = slot.results.signer;
-    const auto& settings = params_.firmware;
-    return (settings.check_freshness && !data.generation_time) ||
-           (settings.check_permissions && signer && !signer->lists(data.psid));
+    return (params_.firmware.check_freshness && !slot.descriptor.signed_data().generation_time) ||
+           !enforced(slot.results.judgement.assumed).empty();
 }
 
 ReplayFilter::Answer Checker::replay_answer(const Slot& slot) const {

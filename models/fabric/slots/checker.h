@@ -23,6 +23,8 @@ public:
     std::uint8_t findings(const Slot& slot) const;
     /// A check that is switched on finds nothing only because it has nothing to go by.
     bool lacks_evidence(const Slot& slot) const;
+    /// Those of `rules` that reject a message.
+    RuleSet enforced(RuleSet rules) const { return params_.firmware.enforced(rules); }
     /// Anything but New is a finding.
     ReplayFilter::Answer replay_answer(const Slot& slot) const;
     /// At its arrival; negative if it claims to be from the future, 0 if it claims no time.

@@ -30,6 +30,9 @@ enum class VerdictCode : std::uint8_t {
     Unsupported = 0x18,
     Malformed = 0x19,
     Undecryptable = 0x1A,
+    NotPermitted = 0x1B,
+    OutOfRegion = 0x1C,
+    Revoked = 0x1D,
     QueueFull = 0x20,
     TooOld = 0x21,
     Skipped = 0x22,
@@ -54,13 +57,18 @@ inline constexpr std::uint8_t kNewCertificate = 0x08;
 inline constexpr std::uint8_t kEvent = 0x10;
 inline constexpr std::uint8_t kMultiHop = 0x20;
 inline constexpr std::uint8_t kOtherEngine = 0x40;
+inline constexpr std::uint8_t kNewAuthority = 0x80;
 }  // namespace slot_flag
 
+/// Firmware may know only the first four, so each later one comes with one of those.
 namespace finding {
 inline constexpr std::uint8_t kExpired = 0x01;
 inline constexpr std::uint8_t kNotPermitted = 0x02;
 inline constexpr std::uint8_t kStale = 0x04;
 inline constexpr std::uint8_t kReplayed = 0x08;
+inline constexpr std::uint8_t kOutOfRegion = 0x10;
+inline constexpr std::uint8_t kRevoked = 0x20;
+inline constexpr std::uint8_t kBadCertificate = 0x40;
 }  // namespace finding
 
 /// The work that is under way on a slot.
@@ -102,6 +110,8 @@ enum class Command : std::uint8_t {
     Store = 0x04,
     Decrypt = 0x05,
     NextPseudonym = 0x06,
+    HashAuthority = 0x08,
+    Learn = 0x09,
 };
 
 enum class EngineCommand : std::uint8_t {
@@ -112,6 +122,8 @@ enum class EngineCommand : std::uint8_t {
     Sign = 0x14,
     UnpackEphemeral = 0x15,
     AgreeKey = 0x16,
+    CheckAuthority = 0x17,
+    UnpackAuthority = 0x18,
 };
 
 }  // namespace obu

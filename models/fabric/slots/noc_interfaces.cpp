@@ -14,7 +14,9 @@ SimTime FrameInterface::begin(const Message& message, SimTime start) {
         descriptor_ = {SlotKind::Unsecured};
         return {};
     }
-    const auto duration = clock_.time(parser_.describe(message.bytes, descriptor_));
+    const Network network =
+        message.mailbox == wide_noc::kSecuredByEtsi ? Network::GeoNetworking : Network::Wsmp;
+    const auto duration = clock_.time(parser_.describe(message.bytes, network, descriptor_));
     activity({Block::Parser, 0, start, start + duration, message.id, "parse"});
     return duration;
 }

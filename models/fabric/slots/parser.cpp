@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "models/lib/trust/chain.h"
 #include "obusim/message_writer.h"
 
 namespace obu {
@@ -15,16 +16,23 @@ std::uint8_t flag_if(bool condition, std::uint8_t flag) {
     return condition ? flag : 0;
 }
 
+Digest hash_at_cost(const Certificate& certificate, Cycles& cycles) {
+    cycles += certificate.key.scheme->facts().hash.cycles(certificate.encoded.size());
+    return certificate_hash(certificate);
+}
+
 }  // namespace
 
-Cycles Parser::describe(ByteSpan bytes, Descriptor& descriptor) const {
+Cycles Parser::describe(ByteSpan bytes, Network network, Descriptor& descriptor) const {
     descriptor = {};
+    descriptor.network = network;
+    Cycles cycles = (bytes.size() + kBytesPerCycle - 1) / kBytesPerCycle;
     if (bytes.size() <= params_.message_bytes) {
         descriptor.message = parse_secured_message(bytes, params_.schemes);
     }
     switch (descriptor.message.kind) {
         case SecuredMessage::Kind::Signed:
-            descriptor.kind = describe_signed(descriptor);
+            descriptor.kind = describe_signed(descriptor, cycles);
             break;
         case SecuredMessage::Kind::Encrypted:
             descriptor.kind = describe_encrypted(descriptor);
@@ -38,22 +46,17 @@ Cycles Parser::describe(ByteSpan bytes, Descriptor& descriptor) const {
         case SecuredMessage::Kind::Malformed:
             break;
     }
-    Cycles cycles = (bytes.size() + kBytesPerCycle - 1) / kBytesPerCycle;
-    if (descriptor.has(slot_flag::kCertificate)) {
-        const Certificate& certificate = descriptor.certificate();
-        cycles += certificate.key.scheme->facts().hash.cycles(certificate.encoded.size());
-    }
     return cycles;
 }
 
-SlotKind Parser::describe_signed(Descriptor& descriptor) const {
+SlotKind Parser::describe_signed(Descriptor& descriptor, Cycles& cycles) const {
     const auto& data = descriptor.signed_data();
     descriptor.scheme = data.signature.scheme;
     descriptor.signer = data.signer_digest;
     descriptor.flags = flag_if(data.is_multi_hop, slot_flag::kMultiHop) |
                        flag_if(data.is_multi_hop || data.psid == kDenmPsid, slot_flag::kEvent);
     if (const auto& certificate = data.certificate) {
-        descriptor.certificate_hash = certificate_hash(*certificate);
+        descriptor.certificate_hash = hash_at_cost(*certificate, cycles);
         descriptor.signer = hashed_id8(descriptor.certificate_hash);
         descriptor.flags |= slot_flag::kCertificate |
                             flag_if(certificate->is_implicit, slot_flag::kImplicit) |
@@ -63,9 +66,48 @@ SlotKind Parser::describe_signed(Descriptor& descriptor) const {
         const double steps = std::ceil(distance_m(*position_, *data.position) / kMetresPerDistanceStep);
         descriptor.distance = static_cast<std::uint8_t>(std::min<double>(kUnknownDistance - 1, steps));
     }
+    if (data.has_both_requests) {
+        return SlotKind::Malformed;
+    }
+    const auto& certificate = data.certificate;
     const bool is_supported =
-        supports(descriptor.scheme) && (!data.certificate || supports(data.certificate->key.scheme));
-    return is_supported ? SlotKind::Signed : SlotKind::Unsupported;
+        supports(descriptor.scheme) && data.issuers.size() <= kMaxListedIssuers &&
+        (!certificate || (supports(certificate->key.scheme) && trust::is_supported(*certificate)));
+    return is_supported ? describe_authorities(descriptor, cycles) : SlotKind::Unsupported;
+}
+
+SlotKind Parser::describe_authorities(Descriptor& descriptor, Cycles& cycles) const {
+    const auto& data = descriptor.signed_data();
+    // A root vouches for nothing, and only a message under it could prove an implicit CA.
+    const auto add_if_learnable = [&](const ParsedCertificate& parsed, const Digest& hash, bool is_listed) {
+        const Certificate& certificate = parsed.certificate;
+        if (params_.learns_authorities && parsed.status == CertificateStatus::Ok && certificate.issuer &&
+            !certificate.is_implicit && !certificate.issue_permissions.empty() &&
+            supports(certificate.key.scheme)) {
+            descriptor.authorities.insert(descriptor.authorities.begin(), {certificate, hash, is_listed});
+        }
+    };
+    // Nothing may follow a root, and no hash ends in the 0 that stands for its issuer.
+    HashedId8 named = data.certificate ? data.certificate->issuer.value_or(0) : 0;
+    for (const ByteSpan encoded : data.issuers) {
+        const ParsedCertificate parsed = parse_certificate(encoded, params_.schemes);
+        if (parsed.status == CertificateStatus::Unsupported) {
+            return SlotKind::Unsupported;
+        }
+        const Digest hash = hash_at_cost(parsed.certificate, cycles);
+        if (named != hashed_id8(hash)) {
+            return SlotKind::Malformed;
+        }
+        named = parsed.certificate.issuer.value_or(0);
+        add_if_learnable(parsed, hash, true);
+    }
+    if (!data.requested_certificate.empty()) {
+        const ParsedCertificate parsed = parse_certificate(data.requested_certificate, params_.schemes);
+        if (parsed.status == CertificateStatus::Ok) {
+            add_if_learnable(parsed, hash_at_cost(parsed.certificate, cycles), false);
+        }
+    }
+    return SlotKind::Signed;
 }
 
 SlotKind Parser::describe_encrypted(Descriptor& descriptor) const {

@@ -7,7 +7,7 @@
 
 namespace obu {
 
-/// Fills descriptors. It reads a 32-bit word a cycle, and has a hash core of its own that gives an attached
+/// Fills descriptors. It reads a 32-bit word a cycle, and has a hash core of its own that gives each attached
 /// certificate its id.
 class Parser {
 public:
@@ -22,6 +22,8 @@ public:
         /// The certificate to which others encrypt.
         std::optional<HashedId8> recipient;
         Time64 epoch = 0;
+        /// The key container has room for CAs from the air.
+        bool learns_authorities = true;
     };
 
     explicit Parser(Params params) : params_(std::move(params)) {}
@@ -32,13 +34,14 @@ public:
     Time64 clock_at(SimTime time) const { return params_.epoch + microseconds_in(time); }
 
     /// Returns the cycles that it takes.
-    Cycles describe(ByteSpan bytes, Descriptor& descriptor) const;
+    Cycles describe(ByteSpan bytes, Network network, Descriptor& descriptor) const;
     /// Puts the header on a payload of the vehicle's own.
     void compose(Slot& slot, ByteSpan payload, Psid psid, bool attach_certificate) const;
 
 private:
     static Time64 microseconds_in(SimTime time) { return time / std::chrono::microseconds(1); }
-    SlotKind describe_signed(Descriptor& descriptor) const;
+    SlotKind describe_signed(Descriptor& descriptor, Cycles& cycles) const;
+    SlotKind describe_authorities(Descriptor& descriptor, Cycles& cycles) const;
     SlotKind describe_encrypted(Descriptor& descriptor) const;
     bool supports(const Scheme* scheme) const;
 

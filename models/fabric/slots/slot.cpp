@@ -4,16 +4,25 @@ namespace obu {
 
 Layout slot_layout(const Records& records) {
     const Widths& widths = records.widths();
+    const std::size_t issuer_bits = 8 * (1 + widths.digest + widths.key);
     return {
         {"message", 8 * widths.message},
-        {"kind, flags, distance, scheme, busy and lookup status", 6 * 8},
+        {"kind, flags, network, distance, scheme, busy and lookup status", 7 * 8},
         {"which results are there", 16},
         {"where payload, signed part, certificate, key and signatures start and end", 12 * 16},
+        {"where region, permissions and the header's key start and end", 10 * 16},
         {"PSID", 32},
         {"arrival, generation and expiry time", 3 * 64},
+        {"generation location", 64},
         {"signer's id", 64},
         {"signer, as in the cache", bits_in(records.layout<SignerRecord>())},
-        {"issuer, as in the key container", bits_in(records.layout<key_window::Issuer>())},
+        {"issuer's scheme, hash and key", issuer_bits},
+        {"rules that are broken, assumed, and broken in the signer's list", 3 * 16},
+        {"hash, start and end of each CA that it carries",
+         (kMaxListedIssuers + 1) * (8 * widths.digest + 2 * 16)},
+        {"which of those are settled, and which is on offer", 2 * 8},
+        {"that one's digest and key, and its issuer's scheme, hash and key",
+         8 * (widths.digest + widths.key) + issuer_bits},
         {"digests of message and certificate", 2 * 8 * widths.digest},
         // No message needs two of them.
         {"unpacked key, shared secret or own signature",

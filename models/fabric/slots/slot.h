@@ -2,13 +2,26 @@
 
 #include <array>
 #include <optional>
+#include <vector>
 
 #include "models/fabric/slots/codes.h"
+#include "models/lib/trust/message_rules.h"
 #include "models/tlm/unit_windows.h"
 #include "obusim/secured_message.h"
 #include "obusim/time.h"
 
 namespace obu {
+
+/// The certificates that may follow the signer's in its list. A requestedCertificate comes on top.
+inline constexpr std::size_t kMaxListedIssuers = 4;
+
+/// A CA's certificate in a message.
+struct CarriedAuthority {
+    Certificate certificate;
+    Digest hash;
+    /// In the signer's list, and not in the header.
+    bool is_listed = false;
+};
 
 /// What the parser found. Its spans point into the slot's bytes.
 struct Descriptor {
@@ -22,6 +35,9 @@ struct Descriptor {
     Digest certificate_hash;
     /// For an own message, only to_be_signed and psid are filled in.
     SecuredMessage message;
+    Network network = Network::Wsmp;
+    /// Those that could be learned, each issuer before the CA below it.
+    std::vector<CarriedAuthority> authorities;
 
     const SignedData& signed_data() const { return message.signed_data; }
     const Certificate& certificate() const { return *message.signed_data.certificate; }
@@ -34,6 +50,24 @@ struct Ability {
     Operation operation;
 };
 
+/// What it takes to check a signature of a CA.
+struct IssuerKey {
+    const Scheme* scheme = nullptr;
+    Digest hash;
+    Blob key;
+};
+
+/// The work on a CA that the message carries, and that the lookup has offered to firmware.
+struct Offer {
+    /// Among Descriptor::authorities.
+    std::size_t index = 0;
+    IssuerKey issuer;
+    std::optional<Digest> digest;
+    bool is_proven = false;
+    /// The whole one.
+    std::optional<Blob> key;
+};
+
 /// What the units have worked out so far.
 struct Results {
     std::optional<UnitStatus> lookup;
@@ -41,7 +75,13 @@ struct Results {
     std::optional<SignerRecord> signer;
     /// signer->key is the whole public key.
     bool has_key = false;
-    std::optional<TrustAnchor> issuer;
+    std::optional<IssuerKey> issuer;
+    trust::Judgement judgement;
+    std::optional<Offer> offer;
+    /// A bit for each of Descriptor::authorities that is known, unfit or has had its turn.
+    std::uint8_t settled_authorities = 0;
+    /// By the unfit ones in the signer's list.
+    RuleSet broken_in_list;
     std::optional<Digest> digest;
     std::optional<Digest> certificate_digest;
     /// An implicit certificate's reconstruction value, or the ephemeral key, unpacked.
@@ -71,6 +111,8 @@ struct Slot {
     std::uint8_t busy = 0;
     /// Firmware's own: state, rank, next and previous.
     std::array<std::uint8_t, 4> notes{};
+
+    const CarriedAuthority& offered() const { return descriptor.authorities[results.offer->index]; }
 };
 
 /// The bits that hardware needs for a Slot.

@@ -38,6 +38,7 @@ enum HeaderField : std::uint8_t {
     kHasMissingCrl = 0x04,
     kHasResponseKey = 0x02,
 };
+enum HeaderExtension : std::size_t { kInlineRequest, kRequestedCertificate };
 inline constexpr std::uint8_t kHasSignature = 0x80;
 enum CertificateField : std::uint8_t {
     kHasRegion = 0x40,
@@ -45,6 +46,7 @@ enum CertificateField : std::uint8_t {
     kHasAppPermissions = 0x10,
     kHasIssuePermissions = 0x08,
     kHasRequestPermissions = 0x04,
+    kHasRollover = 0x02,
     kHasEncryptionKey = 0x01,
 };
 

@@ -3,26 +3,16 @@
 #include <limits>
 
 #include "models/lib/wire/base_types.h"
+#include "models/lib/wire/scope.h"
 
 namespace obu {
 namespace dot2 {
 namespace {
 
-constexpr std::size_t kLocationBytes = 8;
-
-template <typename ReadItem>
-void for_each_item(OerReader& in, ReadItem read_item) {
-    for (std::size_t left = in.quantity(); left > 0 && !in.failed(); --left) {
-        read_item();
-    }
-}
-
-void skip_items(OerReader& in, std::size_t item_bytes) {
-    in.skip(in.quantity() * item_bytes);
-}
-
-void skip_subject_id(OerReader& in) {
+void read_subject_id(OerReader& in, Certificate& certificate) {
     const unsigned alternative = in.choice();
+    certificate.has_unknown_choice = alternative > kNoId;
+    certificate.fits_etsi_profile = alternative != kLinkageData && alternative != kBinaryId;
     if (alternative == kLinkageData) {
         const bool has_group_value = (in.byte() & 0x80) != 0;
         in.skip(2 + 9 + (has_group_value ? 4 + 9 : 0));
@@ -38,85 +28,29 @@ Validity read_validity(OerReader& in) {
     return {start, in.failed() ? start : start + in.number(2) * kDurationUnitsUs[unit]};
 }
 
-void skip_identified_region(OerReader& in) {
-    enum : unsigned { kCountry, kRegions, kSubregions };
-    const unsigned alternative = in.choice();
-    if (alternative > kSubregions) {
-        in.sized_bytes();
-        return;
-    }
-    in.skip(2);
-    if (alternative == kRegions) {
-        skip_items(in, 1);
-    } else if (alternative == kSubregions) {
-        for_each_item(in, [&] {
-            in.skip(1);
-            skip_items(in, 2);
-        });
-    }
-}
-
-void skip_region(OerReader& in) {
-    enum : unsigned { kCircle, kRectangles, kPolygon, kIdentified };
-    switch (in.choice()) {
-        case kCircle:
-            return in.skip(kLocationBytes + 2);
-        case kRectangles:
-            return skip_items(in, 2 * kLocationBytes);
-        case kPolygon:
-            return skip_items(in, kLocationBytes);
-        case kIdentified:
-            return for_each_item(in, [&] { skip_identified_region(in); });
-        default:
-            in.sized_bytes();
-    }
-}
-
-template <typename OnPsid>
-void read_app_permissions(OerReader& in, OnPsid on_psid) {
-    for_each_item(in, [&] {
-        const bool has_ssp = (in.byte() & 0x80) != 0;
-        on_psid(in.sized_number());
-        if (has_ssp) {
-            // The opaque form and the open type of every later one read alike.
-            in.choice();
-            in.sized_bytes();
+/// From the region to canRequestRollover.
+void read_scope(OerReader& in, std::uint8_t present, Certificate& certificate) {
+    const auto field = [&](std::uint8_t bit, auto read) {
+        const std::uint8_t* start = in.position();
+        if ((present & bit) != 0) {
+            read();
         }
-    });
-}
-
-/// SubjectPermissions and SspRange both offer a list, "all", or an extension.
-template <typename SkipItem>
-void skip_list_or_all(OerReader& in, SkipItem skip_item) {
-    enum : unsigned { kList, kAll };
-    const unsigned alternative = in.choice();
-    if (alternative == kList) {
-        for_each_item(in, skip_item);
-    } else if (alternative != kAll) {
-        in.sized_bytes();
-    }
-}
-
-void skip_psid_ssp_range(OerReader& in) {
-    const bool has_range = (in.byte() & 0x80) != 0;
-    in.sized_number();
-    if (has_range) {
-        skip_list_or_all(in, [&] { in.sized_bytes(); });
-    }
-}
-
-void skip_group_permissions(OerReader& in) {
-    enum : std::uint8_t { kHasMinChainLength = 0x80, kHasChainLengthRange = 0x40, kHasEndEntityType = 0x20 };
-    for_each_item(in, [&] {
-        const std::uint8_t present = in.byte();
-        skip_list_or_all(in, [&] { skip_psid_ssp_range(in); });
-        for (const std::uint8_t integer : {kHasMinChainLength, kHasChainLengthRange}) {
-            if ((present & integer) != 0) {
-                in.sized_bytes();
-            }
+        return in.since(start);
+    };
+    bool& is_unknown = certificate.has_unknown_choice;
+    const auto read_groups = [&] {
+        for (const PermissionGroup& group : read_permission_groups(in)) {
+            is_unknown |= group.kind == PermissionGroup::Kind::Unknown;
         }
-        in.skip((present & kHasEndEntityType) != 0 ? 1 : 0);
-    });
+    };
+    certificate.region =
+        field(kHasRegion, [&] { is_unknown |= read_region(in).kind == Region::Kind::Unknown; });
+    field(kHasAssurance, [&] { certificate.assurance = in.byte(); });
+    certificate.app_permissions =
+        field(kHasAppPermissions, [&] { in.for_each_item([&] { read_permission(in); }); });
+    certificate.issue_permissions = field(kHasIssuePermissions, read_groups);
+    certificate.request_permissions = field(kHasRequestPermissions, read_groups);
+    certificate.fits_etsi_profile &= (present & (kHasRequestPermissions | kHasRollover)) == 0;
 }
 
 /// Returns the hashId under which the issuer signed, or nothing for an unknown way to name it.
@@ -148,23 +82,10 @@ WireKey read_key_indicator(OerReader& in, bool is_implicit, const SchemeFinder& 
 void read_to_be_signed(OerReader& in, Certificate& certificate, const SchemeFinder& find) {
     const std::uint8_t* start = in.position();
     const std::uint8_t present = in.byte();
-    skip_subject_id(in);
+    read_subject_id(in, certificate);
     in.skip(3 + 2);  // cracaId and crlSeries
     certificate.validity = read_validity(in);
-    if ((present & kHasRegion) != 0) {
-        skip_region(in);
-    }
-    in.skip((present & kHasAssurance) != 0 ? 1 : 0);
-    if ((present & kHasAppPermissions) != 0) {
-        const std::uint8_t* permissions = in.position();
-        read_app_permissions(in, [](std::uint64_t) {});
-        certificate.app_permissions = in.since(permissions);
-    }
-    for (const std::uint8_t permissions : {kHasIssuePermissions, kHasRequestPermissions}) {
-        if ((present & permissions) != 0) {
-            skip_group_permissions(in);
-        }
-    }
+    read_scope(in, present, certificate);
     if ((present & kHasEncryptionKey) != 0) {
         if (WireKey key = read_encryption_key(in, find); key.scheme != nullptr) {
             certificate.encryption_key = std::move(key);
@@ -260,8 +181,8 @@ HashedId8 hashed_id8(const Digest& certificate_hash) {
 std::vector<Psid> permitted_psids(const Certificate& certificate) {
     std::vector<Psid> psids;
     OerReader in(certificate.app_permissions);
-    dot2::read_app_permissions(in, [&](std::uint64_t psid) {
-        if (psid <= std::numeric_limits<Psid>::max()) {
+    in.for_each_item([&] {
+        if (const std::uint64_t psid = read_permission(in).psid; psid <= std::numeric_limits<Psid>::max()) {
             psids.push_back(static_cast<Psid>(psid));
         }
     });

@@ -55,27 +55,14 @@ void write_validity(OerWriter& out, const Validity& validity) {
 }
 
 /// Cars carry a bitmap of service-specific permissions for CAM and DENM; here it is a version and no bit.
-void write_app_permission(OerWriter& out, Psid psid) {
+Permission usual_permission(Psid psid) {
     constexpr Psid kCam = 36;
     constexpr Psid kDenm = 37;
-    constexpr unsigned kBitmapSsp = 1;
-    const bool has_ssp = psid == kCam || psid == kDenm;
-    out.byte(has_ssp ? 0x80 : 0);
-    out.sized_number(psid);
-    if (has_ssp) {
-        constexpr std::array<std::uint8_t, 4> kBitmap{1, 0, 0, 0};
-        const ByteSpan bitmap(kBitmap.data(), psid == kCam ? 3 : 4);
-        out.choice(kBitmapSsp);
-        out.length(OerWriter::sized(bitmap.size()));
-        out.sized_bytes(bitmap);
+    static constexpr std::array<std::uint8_t, 4> kBitmap{1, 0, 0, 0};
+    if (psid != kCam && psid != kDenm) {
+        return {psid};
     }
-}
-
-void write_permission_to_issue_all(OerWriter& out) {
-    constexpr unsigned kAll = 1;
-    out.sized_number(1);
-    out.byte(0);  // the chain lengths and the end entity type keep their defaults
-    out.choice(kAll);
+    return {psid, Permission::Kind::Bitmap, {kBitmap.data(), psid == kCam ? 3U : 4U}};
 }
 
 void write_key_indicator(OerWriter& out, const CertificateContent& content) {
@@ -112,22 +99,29 @@ Validity encodable(const Validity& validity) {
 
 Bytes encode_certificate_to_be_signed(const CertificateContent& content) {
     const bool is_authority = !content.authority_name.empty();
-    const bool has_app_permissions = !is_authority || !content.psids.empty();
+    std::vector<Permission> permissions(content.psids.size());
+    std::transform(content.psids.begin(), content.psids.end(), permissions.begin(), usual_permission);
+    permissions.insert(permissions.end(), content.permissions.begin(), content.permissions.end());
+    const bool has_app_permissions = !is_authority || !permissions.empty();
     Bytes bytes;
     OerWriter out(bytes);
-    out.byte((has_app_permissions ? kHasAppPermissions : 0) | (is_authority ? kHasIssuePermissions : 0) |
+    out.byte((content.region ? kHasRegion : 0) | (content.assurance ? kHasAssurance : 0) |
+             (has_app_permissions ? kHasAppPermissions : 0) | (is_authority ? kHasIssuePermissions : 0) |
              (content.encryption_key ? kHasEncryptionKey : 0));
     write_subject_id(out, content);
     out.number(0, 3 + 2);  // cracaId and crlSeries: it is never revoked
     write_validity(out, content.validity);
+    if (content.region) {
+        write_region(out, *content.region);
+    }
+    if (content.assurance) {
+        out.byte(*content.assurance);
+    }
     if (has_app_permissions) {
-        out.sized_number(content.psids.size());
-        for (const Psid psid : content.psids) {
-            write_app_permission(out, psid);
-        }
+        write_permissions(out, permissions);
     }
     if (is_authority) {
-        write_permission_to_issue_all(out);
+        write_permission_groups(out, content.issuing);
     }
     if (content.encryption_key) {
         out.byte(0);  // aes128Ccm

@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "models/lib/wire/scope.h"
 #include "obusim/certificate.h"
 
 namespace obu {
@@ -12,7 +13,7 @@ namespace obu {
 struct CertificateContent {
     /// Nothing if it is self-signed. The issuer uses the same scheme.
     std::optional<HashedId8> issuer;
-    /// Only a CA has one. It may issue for every psid.
+    /// Only a CA has one.
     std::string_view authority_name;
     /// Widened to what the encoding can say.
     Validity validity;
@@ -24,6 +25,12 @@ struct CertificateContent {
     /// The verification key, or the reconstruction value.
     Blob key;
     std::optional<Blob> encryption_key;
+    /// What a CA may issue. By default that is tickets for every PSID.
+    std::vector<PermissionGroup> issuing{PermissionGroup{}};
+    /// After `psids`, for SSPs other than a car's usual ones.
+    std::vector<Permission> permissions;
+    std::optional<Region> region;
+    std::optional<std::uint8_t> assurance;
 };
 
 /// The period as a certificate can say it.

@@ -75,6 +75,14 @@ public:
         return failed_ ? 0 : count;
     }
 
+    /// A SEQUENCE OF.
+    template <typename ReadItem>
+    void for_each_item(ReadItem read_item) {
+        for (std::size_t left = quantity(); left > 0 && !failed_; --left) {
+            read_item();
+        }
+    }
+
     /// The index of a CHOICE's alternative. All that need more than one byte give 63.
     unsigned choice() {
         const std::uint8_t tag = byte();
@@ -86,16 +94,21 @@ public:
         return tag & 0x3F;
     }
 
-    /// The extension additions that end a SEQUENCE whose first preamble bit is set.
-    void skip_extensions() {
+    /// The extension additions that end a SEQUENCE whose first preamble bit is set. Each that is present
+    /// goes to `take` with its index.
+    template <typename Take>
+    void extensions(Take take) {
         const ByteSpan bitmap = sized_bytes();
         require(bitmap.size() >= 2 && bitmap[0] < 8);
         const std::size_t bits = failed_ ? 0 : 8 * (bitmap.size() - 1) - bitmap[0];
         for (std::size_t i = 0; i < bits; ++i) {
             if ((bitmap[1 + i / 8] & (0x80 >> (i % 8))) != 0) {
-                sized_bytes();
+                take(i, sized_bytes());
             }
         }
+    }
+    void skip_extensions() {
+        extensions([](std::size_t, ByteSpan) {});
     }
 
     static constexpr std::uint8_t kContextClass = 0x80;

@@ -40,17 +40,23 @@ void skip_fixed_or_extension(OerReader& in, std::size_t bytes) {
     in.skip(in.choice() == 0 ? bytes : in.length());
 }
 
-ByteSpan read_payload(OerReader& in, unsigned depth) {
+/// Whether it is supported.
+bool read_payload(OerReader& in, SignedData& data, unsigned depth) {
+    constexpr unsigned kLastKnownHash = 2;
+    constexpr std::size_t kOmitted = 0;
     const std::uint8_t present = in.byte();
     in.require((present & (kHasExtensions | kHasData | kHasDataHash)) != 0);
-    const ByteSpan payload = (present & kHasData) != 0 ? read_inner_data(in, depth) : ByteSpan{};
+    data.payload = (present & kHasData) != 0 ? read_inner_data(in, depth) : ByteSpan{};
+    bool is_supported = true;
     if ((present & kHasDataHash) != 0) {
+        is_supported = OerReader(in).choice() <= kLastKnownHash;
         skip_fixed_or_extension(in, kSha256.digest_bytes);
     }
     if ((present & kHasExtensions) != 0) {
-        in.skip_extensions();
+        // Omitted data is hashed too, and the OBU has no way to get it.
+        in.extensions([&](std::size_t index, ByteSpan) { is_supported = is_supported && index != kOmitted; });
     }
-    return payload;
+    return is_supported;
 }
 
 void skip_missing_crl(OerReader& in) {
@@ -61,12 +67,16 @@ void skip_missing_crl(OerReader& in) {
     }
 }
 
-void skip_response_key(OerReader& in) {
+void read_response_key(OerReader& in, SignedData& data) {
     enum : unsigned { kPublic, kSymmetric };
     const unsigned alternative = in.choice();
     in.require(alternative <= kSymmetric);
     if (alternative == kPublic) {
-        read_encryption_key(in, {ecdsa_schemes()});
+        const WireKey key = read_encryption_key(in, {ecdsa_schemes()});
+        if (key.scheme != nullptr && !key.noncanonical.empty()) {
+            data.noncanonical_key = key.noncanonical;
+            data.canonical_key = canonical_form(key);
+        }
     } else {
         skip_fixed_or_extension(in, kAesKeyBytes);
     }
@@ -88,7 +98,7 @@ void read_header(OerReader& in, SignedData& data) {
                                    static_cast<std::int32_t>(in.number(4))};
         in.skip(2);  // elevation
         if (is_known(location)) {
-            data.position = location;
+            data.position = data.generation_location = location;
         }
     }
     in.skip((present & kHasLearningRequest) != 0 ? 3 : 0);
@@ -96,11 +106,17 @@ void read_header(OerReader& in, SignedData& data) {
         skip_missing_crl(in);
     }
     if ((present & kHasResponseKey) != 0) {
-        skip_response_key(in);
+        read_response_key(in, data);
     }
     if ((present & kHasExtensions) != 0) {
-        in.skip_extensions();
+        in.extensions([&](std::size_t index, ByteSpan content) {
+            data.has_both_requests |= index == kInlineRequest && (present & kHasLearningRequest) != 0;
+            if (index == kRequestedCertificate) {
+                data.requested_certificate = content;
+            }
+        });
     }
+    data.fits_etsi_profile = data.generation_time && (present & (kHasLearningRequest | kHasMissingCrl)) == 0;
 }
 
 /// Whether it is supported.
@@ -113,10 +129,11 @@ bool read_signer(OerReader& in, const Schemes& schemes, SignedData& data) {
             std::size_t chain = in.quantity();
             in.require(chain > 0);
             const CertificateStatus status = read_certificate(in, schemes, data.certificate.emplace());
-            // The signer's own comes first. Its issuers are trusted only from the key container.
+            data.fits_etsi_profile = data.fits_etsi_profile && chain == 1;
             for (; chain > 1 && !in.failed(); --chain) {
                 Certificate issuer;
                 read_certificate(in, schemes, issuer);
+                data.issuers.push_back(issuer.encoded);
             }
             return status == CertificateStatus::Ok;
         }
@@ -131,13 +148,14 @@ bool read_signer(OerReader& in, const Schemes& schemes, SignedData& data) {
 Kind read_signed_data(OerReader& in, const Schemes& schemes, SignedData& data, unsigned depth) {
     const std::size_t hash_id = in.length();
     const std::uint8_t* start = in.position();
-    data.payload = read_payload(in, depth);
+    const bool is_payload_supported = read_payload(in, data, depth);
     read_header(in, data);
     data.to_be_signed = in.since(start);
     const bool is_signer_supported = read_signer(in, schemes, data);
     data.signature = read_signature(in, {schemes, hash_id});
     const Scheme* scheme = data.signature.scheme;
-    if (!is_signer_supported || scheme == nullptr || hash_id != scheme->facts().hash_id) {
+    if (!is_payload_supported || !is_signer_supported || scheme == nullptr ||
+        hash_id != scheme->facts().hash_id) {
         return Kind::Unsupported;
     }
     if (auto& certificate = data.certificate; certificate && certificate->is_implicit &&
@@ -232,6 +250,17 @@ SecuredMessage parse_secured_message(ByteSpan bytes, const Schemes& schemes) {
     const SecuredMessage::Kind kind = dot2::read_message(in, schemes, message, 0);
     message.kind = in.failed() ? SecuredMessage::Kind::Malformed : kind;
     return message;
+}
+
+Bytes canonical_to_be_signed(const SignedData& data) {
+    const ByteSpan sent = data.to_be_signed;
+    if (data.noncanonical_key.empty()) {
+        return sent.copy();
+    }
+    Bytes bytes(sent.begin(), data.noncanonical_key.begin());
+    append(bytes, data.canonical_key);
+    bytes.insert(bytes.end(), data.noncanonical_key.end(), sent.end());
+    return bytes;
 }
 
 std::optional<std::size_t> secured_message_length(ByteSpan bytes) {

@@ -1,16 +1,15 @@
 #include "models/units/key_container/key_container.h"
 
-#include <algorithm>
-
+#include "models/lib/trust/chain.h"
 #include "models/tlm/record.h"
 
 namespace obu {
 
 KeyContainer::KeyContainer(const sc_core::sc_module_name& name, const Provisioning& keys,
-                           const Records& records)
+                           std::size_t learned_authorities, const Records& records)
     : BusTarget(name),
       records_(records),
-      anchors_(keys.trust_anchors),
+      authorities_(trust::authorities_of(keys.trust_anchors, records.schemes()), learned_authorities),
       credentials_(keys.pseudonyms),
       pseudonyms_(credentials_.size()),
       pseudonym_(identity(0)) {
@@ -39,10 +38,10 @@ Blob KeyContainer::private_key(std::uint32_t number) const {
 
 KeyContainer::Status KeyContainer::write(const Access& access, ByteSpan data) {
     if (access.offset == key_window::kSelectIssuer) {
-        const auto id = number_from<HashedId8>(data);
-        const auto found =
-            std::find_if(anchors_.begin(), anchors_.end(), [id](const auto& ca) { return ca.id == id; });
-        records_.pack(key_window::Issuer{found == anchors_.end() ? TrustAnchor{} : *found}, issuer_);
+        const trust::Authority* found = authorities_.find(number_from<HashedId8>(data));
+        records_.pack(key_window::Issuer{found != nullptr ? *found : trust::Authority{}}, issuer_);
+    } else if (access.offset == key_window::kLearn) {
+        authorities_.learn(records_.unpack<key_window::Issuer>(data).authority);
     } else if (access.offset != key_window::kNextPseudonym) {
         return tlm::TLM_ADDRESS_ERROR_RESPONSE;
     } else if (pseudonyms_ > 0) {

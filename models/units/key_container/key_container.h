@@ -5,13 +5,15 @@
 #include "models/tlm/bus_target.h"
 #include "models/tlm/unit_windows.h"
 #include "models/tlm/wires.h"
+#include "models/units/key_container/authority_store.h"
 
 namespace obu {
 
 /// The vehicle's pseudonyms and the keys of the CAs that it trusts. The bus reaches only their public parts.
 class KeyContainer : public BusTarget, public PrivateKeyWire {
 public:
-    KeyContainer(const sc_core::sc_module_name& name, const Provisioning& keys, const Records& records);
+    KeyContainer(const sc_core::sc_module_name& name, const Provisioning& keys,
+                 std::size_t learned_authorities, const Records& records);
 
     Blob private_key(std::uint32_t number) const override;
 
@@ -22,7 +24,7 @@ private:
     Bytes identity(std::size_t number) const;
 
     const Records& records_;
-    std::vector<TrustAnchor> anchors_;
+    AuthorityStore authorities_;
     /// The pseudonyms, then the one for decryption.
     std::vector<Credential> credentials_;
     std::size_t pseudonyms_;

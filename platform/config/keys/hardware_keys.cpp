@@ -14,16 +14,43 @@ Key& add_clock(KeyTable& keys, std::string_view name, double& field, std::string
     return keys.number(name, field, kMinClockMhz, kMaxClockMhz, "MHz", meaning);
 }
 
+void add_issuer_keys(KeyTable& keys, Settings& settings) {
+    keys.choice(
+        "security.unknown_issuer", settings.unknown_issuers, {"reject", "accept", "accept_without_anchors"},
+        "For a certificate from an unknown CA. Accepting charges the certificate check and counts it as "
+        "assumed. Only a capture can be without anchors.");
+    keys.derive([&settings] {
+        const TrafficParams& traffic = settings.traffic;
+        const bool has_anchors = traffic.input.kind != InputKind::Recording || !traffic.trust_anchors.empty();
+        settings.obu.firmware.accept_unknown_issuer =
+            settings.unknown_issuers == UnknownIssuers::Accept ||
+            (settings.unknown_issuers == UnknownIssuers::AcceptWithoutAnchors && !has_anchors);
+    });
+    keys.integer(
+        "security.learned_authorities", settings.obu.learned_authorities, 0, 256, "",
+        "CAs from the air that the key container has room for, beside the anchors. 0: none is learned.");
+}
+
+void add_waiver_key(KeyTable& keys, FirmwareSettings& firmware) {
+    const std::vector<std::string> names(
+        kRuleNames.begin(), kRuleNames.begin() + static_cast<std::ptrdiff_t>(Rule::CriticalFields));
+    keys.add(choice_list_key("security.waived_rules", {}, names,
+                             "Single rules that are not applied, for senders that do not keep them."),
+             [&firmware, names](const KeyValue& value) {
+                 firmware.waived = {};
+                 for (const std::string& name : std::get<std::vector<std::string>>(value)) {
+                     firmware.waived.add(
+                         static_cast<Rule>(std::find(names.begin(), names.end(), name) - names.begin()));
+                 }
+             });
+}
+
 void add_security_keys(KeyTable& keys, ObuParams& obu) {
     auto& firmware = obu.firmware;
-    keys.choice(
-        "security.unknown_issuer", firmware.accept_unknown_issuer, {"reject", "accept"},
-        "For a certificate from an unknown CA. Accepting charges the certificate check and counts it as "
-        "assumed.");
-
     const std::vector<std::string> checks{"validity", "permissions", "freshness", "replay"};
     keys.add(choice_list_key("security.checks", checks, checks,
-                             "What the firmware checks besides signature and certificate."),
+                             "What the firmware checks besides signature and certificate. Validity is in "
+                             "time and in place; permissions include ETSI's profile."),
              [&firmware](const KeyValue& value) {
                  const auto& chosen = std::get<std::vector<std::string>>(value);
                  const auto has = [&](std::string_view check) {
@@ -34,6 +61,7 @@ void add_security_keys(KeyTable& keys, ObuParams& obu) {
                  firmware.check_freshness = has("freshness");
                  firmware.check_replay = has("replay");
              });
+    add_waiver_key(keys, firmware);
 
     const Need freshness{"freshness in security.checks", [&firmware] { return firmware.check_freshness; }};
     keys.number("security.max_beacon_age_s", obu.freshness.beacon_age_s, 0, kMaxDurationSeconds, "s",
@@ -143,6 +171,7 @@ void add_unit_keys(KeyTable& keys, Settings& settings) {
 }  // namespace
 
 void add_hardware_keys(KeyTable& keys, Settings& settings, const ProcessorRegistry& processors) {
+    add_issuer_keys(keys, settings);
     add_security_keys(keys, settings.obu);
     add_cache_keys(keys, settings.obu);
     add_queue_keys(keys, settings);

@@ -82,13 +82,14 @@ std::string_view AdmissionRules::fault_objection(const Message& message, const E
         case Fault::UnknownIssuer:
             return unless(assume_all_ || settings_.accept_unknown_issuer, "its issuer is unknown");
         case Fault::ExpiredCertificate:
-            return unless(!settings_.check_validity, "its certificate has expired");
+            return unless(settings_.enforced({Rule::Period}).empty(), "its certificate has expired");
         // Of a message's copies, the first that the OBU checks is as good as the original.
         case Fault::Replay:
         case Fault::Stale:
             return unless(!settings_.check_freshness || !evidence.is_past_freshness, "it is stale");
         case Fault::NotPermitted:
-            return unless(!settings_.check_permissions, "its certificate does not permit its psid");
+            return unless(settings_.enforced({Rule::Permission}).empty(),
+                          "its certificate does not permit its psid");
         case Fault::Malformed:
         case Fault::Undecryptable:
         case Fault::Unsupported:

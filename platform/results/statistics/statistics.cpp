@@ -119,6 +119,12 @@ void Statistics::add(const Message& message) {
         return;
     }
     by_fault[static_cast<std::size_t>(message.truth.fault)].add(outcome);
+    if (const RuleSet broken = message.verdict.broken;
+        !broken.empty() && message.truth.fault == Fault::None) {
+        for (std::size_t rule = 0; rule < breaches.size(); ++rule) {
+            breaches[rule] += broken.has(static_cast<Rule>(rule)) ? 1 : 0;
+        }
+    }
     if (outcome == Outcome::Replayed && message.verdict.predates_replay_filter) {
         ++predating_replay_filter;
     }

@@ -121,6 +121,8 @@ struct Statistics {
     DirectionStatistics tx;
     std::array<OutcomeCounts, kFaultLabels.size()> by_fault;
     std::uint64_t assumed = 0;
+    /// By Rule: the rejected messages that break it, among those with no simulated fault.
+    std::array<std::uint64_t, kRuleNames.size()> breaches{};
     /// Refused as replayed only because the replay filter could no longer tell.
     std::uint64_t predating_replay_filter = 0;
     /// Over verified messages.

@@ -89,12 +89,12 @@ FigureUnit figure_unit(std::string_view name) {
                            "*_fraction", "*within_deadline"})) {
         return {"%", 100, 1};
     }
-    struct Rule {
+    struct UnitRule {
         std::string_view symbol;
         std::initializer_list<const char*> patterns;
     };
     // The first that matches.
-    const Rule rules[] = {
+    const UnitRule rules[] = {
         {"1/s", {"*_per_s", "*_per_s.*", "*_hz"}},
         {"ms²", {"*_ms2"}},
         {"ms", {"*_ms", "*_ms.*"}},
@@ -118,7 +118,7 @@ FigureUnit figure_unit(std::string_view name) {
         {"messages", {"*depth", "queue.mean", "queue.max", "[rt]x.*", "faults.*"}},
         {"count", {"*count", "cache.*", "channel.*", "source.*", "awareness.*"}},
     };
-    for (const Rule& rule : rules) {
+    for (const UnitRule& rule : rules) {
         if (matches_any(name, rule.patterns)) {
             return {rule.symbol};
         }

@@ -426,17 +426,52 @@ std::string assumption_causes(const ObuParams& obu) {
     if (obu.assume_all) {
         return "run.crypto=none";
     }
+    const FirmwareSettings& firmware = obu.firmware;
     Parts causes;
-    if (obu.firmware.accept_unknown_issuer) {
-        causes.emplace_back("security.unknown_issuer=accept");
+    if (firmware.accept_unknown_issuer) {
+        causes.emplace_back("an unknown issuer, by security.unknown_issuer");
     }
-    if (obu.firmware.check_freshness) {
+    if ((firmware.check_freshness || firmware.check_validity) &&
+        firmware.enforced({Rule::GenerationTime}).empty()) {
         causes.emplace_back("a missing generation time");
     }
-    if (obu.firmware.check_permissions) {
-        causes.emplace_back("more PSIDs than a cache entry holds");
+    if (!firmware.enforced({Rule::Region, Rule::NestedRegions}).empty()) {
+        causes.emplace_back("a region that needs borders or a location that was not sent");
     }
     return join(causes, " or ");
+}
+
+std::string remedy_for(Rule rule) {
+    if (rule == Rule::CriticalFields) {
+        return "a CA's certificate has a choice or a list that the OBU cannot handle, so it cannot be waived";
+    }
+    const std::string waiver =
+        fmt::format("security.waived_rules={} turns it off", kRuleNames[static_cast<std::size_t>(rule)]);
+    return rule == Rule::CertificateForm ? waiver
+                                         : fmt::format("{}, as does taking {} out of security.checks", waiver,
+                                                       kValidityRules.has(rule) ? "validity" : "permissions");
+}
+
+/// Of honest senders only, which all those of a recording count as.
+std::string rule_finding(const Summary& summary) {
+    const Statistics& statistics = summary.statistics;
+    Parts sentences;
+    for (std::size_t index = 0; index < kRuleNames.size(); ++index) {
+        if (const auto breaches = statistics.breaches[index]; breaches > 0) {
+            sentences.push_back(fmt::format("The rule {} rejects {} of the messages; {}.", kRuleNames[index],
+                                            count(breaches), remedy_for(static_cast<Rule>(index))));
+        }
+    }
+    const OutcomeCounts& honest = statistics.of(Fault::None);
+    for (const auto& [outcome, check] :
+         {std::pair(Outcome::Stale, "freshness"), {Outcome::Replayed, "replay"}}) {
+        if (2 * honest[outcome] > honest.total()) {
+            sentences.push_back(
+                fmt::format("Most of the messages are {}; taking {} out of security.checks turns that off.",
+                            name_of(outcome), check));
+        }
+    }
+    return sentences.empty() ? "" : "RULES BROKEN: " + join(sentences, " ");
 }
 
 std::string trust_finding(const Summary& summary) {
@@ -445,9 +480,12 @@ std::string trust_finding(const Summary& summary) {
     // Of honest senders only: a simulated stranger is meant to be refused.
     if (const auto refused = statistics.of(Fault::None)[Outcome::UnknownIssuer]; refused > 0) {
         text = fmt::format(
-            "UNKNOWN ISSUER: for {} of the messages the CA is not among security.trust_anchors. Where its "
+            "UNKNOWN ISSUER: for {} of the messages the CA is not among security.trust_anchors{}. Where its "
             "certificate is not public, as with US captures, run.crypto=none{} still gives the timing. ",
             count(refused),
+            summary.obu.firmware.accept_unknown_issuer
+                ? ""
+                : "; security.unknown_issuer=accept takes explicit certificates on trust",
             summary.obu.firmware.accept_unknown_issuer ? "" : " with security.unknown_issuer=accept");
     }
     if (statistics.assumed > 0) {
@@ -471,7 +509,7 @@ std::string summary_text(const Summary& summary) {
            paragraph(overload_finding(summary)) + paragraph(cache_finding(summary)) +
            paragraph(replay_finding(summary)) + paragraph(cold_start_finding(summary)) +
            paragraph(software_finding(summary)) + paragraph(support_finding(summary)) +
-           paragraph(trust_finding(summary));
+           paragraph(rule_finding(summary)) + paragraph(trust_finding(summary));
 }
 
 }  // namespace obu

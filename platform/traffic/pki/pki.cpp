@@ -84,7 +84,8 @@ CertificateAuthority::CertificateAuthority(const Backend& backend, const Scheme&
         signed_digest(scheme, encode_certificate_to_be_signed(content), scheme.facts().hash({}));
     attach_certificate(
         root_, encode_certificate(content, sign(backend, root_, digest, draw_secret(random, scheme), false)));
-    anchor_ = {root_.id, root_.hash, &scheme, root_.public_key, encodable(content.validity)};
+    anchor_ = {root_.id,         root_.hash, &scheme, root_.public_key, encodable(content.validity),
+               root_.certificate};
 }
 
 Credential CertificateAuthority::issue(const CertificateRequest& request, const Prefetch& prefetch) const {

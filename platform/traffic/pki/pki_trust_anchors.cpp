@@ -78,6 +78,7 @@ CertificateFile::CertificateFile(const std::filesystem::path& path, const Scheme
     anchor.hash = certificate_hash(certificate);
     anchor.id = hashed_id8(anchor.hash);
     anchor.validity = certificate.validity;
+    anchor.certificate = bytes;
 }
 
 bool is_signed_by(const Certificate& certificate, const TrustAnchor& issuer, const Digest& issuer_hash) {

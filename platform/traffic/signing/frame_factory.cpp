@@ -120,7 +120,7 @@ std::size_t FrameFactory::own_beacon_bytes(bool attach_certificate) const {
 void FrameFactory::complete(Frame& frame, const FramePlan& plan, const Prefetch& prefetch) const {
     const MessageFormat& content = format(plan.is_event);
     const Bytes payload = content.payload(plan.station);
-    frame.network = content.network();
+    frame.network = content.network(plan.signer && plan.signer->is_implicit);
     frame.psid = content.psid();
     if (plan.form == Form::Unsecured) {
         frame.message = encode_unsecured_message(payload);

@@ -23,7 +23,8 @@ MessageFormat MessageFormat::beacon(const TrafficParams& params) {
     if (params.profile == Profile::Sae) {
         return {Network::Wsmp, kBsmPsid, bytes(kBsmPayloadBytes, kMinBsmPayloadBytes)};
     }
-    return {Network::GeoNetworking, kCamPsid,
+    const bool is_implicit = params.certificates == CertificateKind::Implicit;
+    return {is_implicit ? Network::Wsmp : Network::GeoNetworking, kCamPsid,
             bytes(kCamPayloadBytes, min_geonetworking_payload_bytes(Hops::Single))};
 }
 
@@ -32,7 +33,7 @@ MessageFormat MessageFormat::event() {
 }
 
 Bytes MessageFormat::payload(const SenderState& station) const {
-    if (network_ == Network::Wsmp) {
+    if (psid_ == kBsmPsid) {
         return bsm_payload(station, payload_bytes_);
     }
     return geonetworking_payload(station, psid_ == kDenmPsid ? Hops::Multi : Hops::Single, payload_bytes_);

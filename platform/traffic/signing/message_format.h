@@ -19,7 +19,8 @@ public:
     static MessageFormat beacon(const TrafficParams& params);
     static MessageFormat event();
 
-    Network network() const { return network_; }
+    /// An implicit certificate carries linkage data, which ETSI's profile forbids under GeoNetworking.
+    Network network(bool is_implicit = false) const { return is_implicit ? Network::Wsmp : network_; }
     Psid psid() const { return psid_; }
     std::size_t payload_bytes() const { return payload_bytes_; }
     Bytes payload(const SenderState& station) const;

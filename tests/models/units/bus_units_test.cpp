@@ -78,7 +78,7 @@ Credential credential(std::uint8_t mark) {
 const Records kRecords({}, widths_for({&ecdsa_on(CurveId::P256)}));
 
 TEST(KeyContainer, NoOffsetYieldsAPrivateKeyNotEvenToTheDebugger) {
-    KeyContainer keys("keys", {{}, {credential(1), credential(2)}, credential(3)}, kRecords);
+    KeyContainer keys("keys", {{}, {credential(1), credential(2)}, credential(3)}, 0, kRecords);
     Driver driver("driver", keys);
     test::simulate([&] {
         int readable = 0;
@@ -94,7 +94,7 @@ TEST(KeyContainer, NoOffsetYieldsAPrivateKeyNotEvenToTheDebugger) {
 }
 
 TEST(KeyContainer, PseudonymsTakeTurnsAndTheDecryptionKeyIsNotAmongThem) {
-    KeyContainer keys("keys", {{}, {credential(1), credential(2)}, credential(3)}, kRecords);
+    KeyContainer keys("keys", {{}, {credential(1), credential(2)}, credential(3)}, 0, kRecords);
     Driver driver("driver", keys);
     test::simulate([&] {
         for (const int mark : {1, 2, 1}) {

@@ -45,11 +45,11 @@ TEST(Records, ANewMemberOfAHostStructChangesNoByteAndNoWidth) {
     const Scheme* p256 = &ecdsa_on(CurveId::P256);
     const Digest hash(Bytes(32, 1));
     const Blob key(Bytes(64, 2));
-    const SignerRecord signer{p256, hash, key, {3, 4}};
+    const SignerRecord signer{p256, hash, key, {{{3, 4}}}};
     expect_nothing_moves(signer);
     expect_nothing_moves(cache_window::Search{p256, hash});
     expect_nothing_moves(cache_window::Answer{cache_window::Answer::Kind::Hit, signer});
-    expect_nothing_moves(key_window::Issuer{{5, hash, p256, key, {3, 4}}});
+    expect_nothing_moves(key_window::Issuer{{p256, hash, key, 5}});
     expect_nothing_moves(key_window::Identity{p256, hash, 6, 7});
     expect_nothing_moves(engine_window::Request{{p256, Operation::Verify, hash, key, key}});
     expect_nothing_moves(engine_window::Answer{64, engine_window::Answer::Kind::Passed, key});
@@ -71,14 +71,19 @@ TEST(Records, ACacheEntryOfAnySchemeComesBackAsItWentIn) {
     RandomStream random(1, "entries");
     for (const Scheme* scheme : ecdsa_schemes().all()) {
         const SchemeFacts& facts = scheme->facts();
-        const SignerRecord in{scheme,
-                              random_blob(random, facts.hash.digest_bytes),
-                              random_blob(random, facts.key_bytes),
-                              {random.next(), random.next()}};
+        const SignerRecord in{
+            scheme,
+            random_blob(random, facts.hash.digest_bytes),
+            random_blob(random, facts.key_bytes),
+            {{{random.next(), random.next()}, random_blob(random, random.below(trust::kMaxRegionBytes + 1))},
+             random_blob(random, sizeof(Psid) * trust::kMaxPsids)}};
         Bytes bytes;
         const auto out = records.unpack<SignerRecord>(records.pack(in, bytes));
         EXPECT_TRUE(out.scheme == scheme && out.hash == in.hash && out.key == in.key) << facts.name;
-        EXPECT_TRUE(out.validity.start == in.validity.start && out.validity.end == in.validity.end);
+        const trust::Standing& kept = out.ticket.standing;
+        const trust::Standing& given = in.ticket.standing;
+        EXPECT_TRUE(kept.validity.start == given.validity.start && kept.validity.end == given.validity.end);
+        EXPECT_TRUE(kept.area == given.area && out.ticket.psids == in.ticket.psids);
     }
 }
 

@@ -28,10 +28,11 @@ void receive_in_turn(Rig& rig, const std::vector<Bytes>& messages) {
     }
 }
 
-TEST(Evidence, AnUndatedMessageIsAssumedFreshAndNeverPassesTwice) {
+TEST(Evidence, AnUndatedMessageThatIsLetInIsAssumedFreshAndNeverPassesTwice) {
     Road road(tag_backend());
     ObuParams params = road.obu(Timing::Loose);
     params.replay_entries = 2;
+    params.firmware.waived = {Rule::GenerationTime};
     Rig rig("obu", params);
     const Credential sender = road.sender(1);
     receive_in_turn(rig, {undated_message(sender, 1), undated_message(sender, 2), undated_message(sender, 3),
@@ -49,21 +50,22 @@ TEST(Evidence, AnUndatedMessageIsAssumedFreshAndNeverPassesTwice) {
     EXPECT_FALSE(rig.verdicts[7].assumed);
 }
 
-TEST(Evidence, APermissionBeyondThoseThatTheCacheHoldsIsAssumed) {
+TEST(Evidence, ATicketWithMorePsidsThanTheCacheHoldsIsRefused) {
     Road road(tag_backend());
     Rig rig("obu", road.obu(Timing::Loose));
-    const auto sender_with_psids_from = [&road](Psid first) {
-        CertificateRequest request = Road::request(first);
-        request.psids.resize(20);
+    const auto sender_with_psids = [&road](Psid first, std::size_t count) {
+        CertificateRequest request = Road::request(first + count);
+        request.psids.resize(count);
         std::iota(request.psids.begin(), request.psids.end(), first);
         return road.authority().issue(request);
     };
     receive_in_turn(
-        rig, {road.message(sender_with_psids_from(kCam)), road.message(sender_with_psids_from(kCam - 19))});
+        rig, {road.message(sender_with_psids(kCam - 31, 32)), road.message(sender_with_psids(kCam + 1, 32)),
+              road.message(sender_with_psids(kCam, 33))});
     EXPECT_EQ(rig.outcome(1), Outcome::Verified);
     EXPECT_FALSE(rig.verdicts[1].assumed);
-    EXPECT_EQ(rig.outcome(2), Outcome::Verified);
-    EXPECT_TRUE(rig.verdicts[2].assumed);
+    EXPECT_EQ(rig.outcome(2), Outcome::NotPermitted);
+    EXPECT_EQ(rig.outcome(3), Outcome::Unsupported);
 }
 
 }  // namespace

@@ -12,6 +12,7 @@
 #include "obusim/errors.h"
 #include "obusim/secured_message.h"
 #include "platform/traffic/inputs/capture/capture_time.h"
+#include "platform/traffic/signing/message_format.h"
 
 namespace obu {
 namespace {
@@ -55,7 +56,10 @@ public:
         } else if (const auto message = parse_secured_message(packet.message);
                    message.kind == SecuredMessage::Kind::Signed) {
             is_multi_hop = message.signed_data.is_multi_hop;
-            packet.psid = message.signed_data.psid;
+            // A CAM or DENM has no address under WSMP. It gets the BSM's, the only one that Wireshark
+            // decodes.
+            const Psid psid = message.signed_data.psid;
+            packet.psid = psid == kCamPsid || psid == kDenmPsid ? kBsmPsid : psid;
         }
         const Bytes frame = encode_ethernet_frame(address, packet, is_multi_hop ? Hops::Multi : Hops::Single);
 

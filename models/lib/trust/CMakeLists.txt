@@ -1,0 +1,1 @@
+obusim_library(trust PUBLIC obusim_wire)

@@ -1,0 +1,1 @@
+obusim_tests(trust obusim_trust)
