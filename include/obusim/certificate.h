@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <vector>
@@ -12,6 +13,8 @@ namespace obu {
 
 /// The last eight bytes of a certificate's hash, read big-endian.
 using HashedId8 = std::uint64_t;
+/// Its last ten.
+using HashedId10 = std::array<std::uint8_t, 10>;
 using Psid = std::uint32_t;
 
 /// A public key as it was sent.
@@ -40,6 +43,22 @@ struct Validity {
     bool contains(Time64 time) const { return start <= time && time < end; }
 };
 
+using LinkageValue = std::array<std::uint8_t, 9>;
+enum class Linkage : std::uint8_t { None, Individual, WithGroup };
+
+/// By which revocation lists find a certificate, besides its hash.
+struct RevocationMarks {
+    /// The hashed_id3() of the CA that may revoke it, and the series of that CA's lists.
+    std::uint32_t craca = 0;
+    std::uint16_t series = 0;
+    Linkage linkage = Linkage::None;
+    /// iCert.
+    std::uint16_t period = 0;
+    LinkageValue value{};
+    std::uint32_t group_index = 0;
+    LinkageValue group_value{};
+};
+
 /// An IEEE 1609.2 certificate. Its spans point into the bytes that were parsed.
 struct Certificate {
     ByteSpan encoded;
@@ -61,6 +80,7 @@ struct Certificate {
     bool has_unknown_choice = false;
     /// It has nothing that ETSI TS 103 097 forbids.
     bool fits_etsi_profile = true;
+    RevocationMarks revocation;
     /// The verification key or, if the certificate is implicit, the reconstruction value.
     WireKey key;
     std::optional<WireKey> encryption_key;
@@ -92,6 +112,10 @@ ParsedCertificate parse_certificate(ByteSpan bytes, const Schemes& schemes = ecd
 Digest certificate_hash(const Certificate& certificate);
 Bytes canonical_to_be_signed(const Certificate& certificate);
 HashedId8 hashed_id8(const Digest& certificate_hash);
+HashedId10 hashed_id10(const Digest& certificate_hash);
+constexpr std::uint32_t hashed_id3(HashedId8 id) {
+    return id & 0xFFFFFF;
+}
 std::vector<Psid> permitted_psids(const Certificate& certificate);
 
 }  // namespace obu

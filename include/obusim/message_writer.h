@@ -15,6 +15,8 @@ struct HeaderInfo {
 };
 
 Bytes encode_to_be_signed(ByteSpan payload, const HeaderInfo& header);
+/// With a header of the psid alone, as a revocation list has.
+Bytes encode_undated_to_be_signed(ByteSpan payload, Psid psid);
 
 /// The whole message. It carries `certificate` or, if that is empty, `signer`.
 Bytes encode_signed_message(ByteSpan to_be_signed, ByteSpan certificate, HashedId8 signer,

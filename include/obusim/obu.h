@@ -33,6 +33,9 @@ public:
     void set_position(const std::optional<GeoPosition>& position);
     /// Sets the vehicle's clock, which starts at ObuParams::epoch. It runs on from this reading.
     void set_clock(Time64 reading);
+    /// Puts these in the place of all revocation lists. Throws InputError, and changes nothing, if they do
+    /// not fit the memory that the OBU was built with.
+    void set_revocation_lists(const std::vector<RevocationList>& lists);
 
     /// A promise to call the OBU only from SystemC processes until `time`, and not between calls of sc_start.
     /// It makes the simulation quicker, and changes no result.

@@ -70,6 +70,10 @@ struct ObuParams {
     std::size_t learned_authorities = 8;
     /// The verified messages that the replay filter remembers.
     std::size_t replay_entries = 8192;
+    /// The periods whose linkage values the revocation table holds at once.
+    unsigned revocation_periods = 2;
+    /// The least size of its memory, for lists that come in mid-run. It always fits keys.revocation_lists.
+    std::uint64_t revocation_memory_bits = 0;
     FreshnessLimits freshness;
 
     /// The frames that the radio holds while the wide bus is busy.

@@ -36,7 +36,8 @@ struct CertificateRequest {
     bool is_forged = false;
 };
 
-/// A self-signed root that issues pseudonym certificates. Every call is a pure function of the
+/// A self-signed root, and below it an authority that issues pseudonym certificates. The root revokes them:
+/// explicit ones by hash, implicit ones by linkage value. Every call is a pure function of the
 /// constructor's arguments and its own, and safe on any thread.
 class CertificateAuthority {
 public:
@@ -47,25 +48,35 @@ public:
                          std::string_view name = "obusim root")
         : CertificateAuthority(backend, ecdsa_on(curve), seed, name) {}
 
-    /// What ca.oer holds.
-    const Bytes& certificate() const { return root_.certificate; }
-    const TrustAnchor& anchor() const { return anchor_; }
+    /// What ca.oer holds: the root's and the authority's, end to end.
+    const Bytes& certificate() const { return chain_; }
+    /// The authority, which is the pseudonyms' issuer.
+    const TrustAnchor& anchor() const { return anchors_.back(); }
 
     /// `prefetch`, if set, gets the jobs that a receiver runs on first meeting the certificate. Throws
     /// InputError if the scheme lacks what the request asks for.
     Credential issue(const CertificateRequest& request, const Prefetch& prefetch = {}) const;
     /// The size of what issue() would give, with no arithmetic.
     std::size_t certificate_bytes(const CertificateRequest& request) const;
-    /// An OBU that trusts this authority. Its pseudonyms follow `first` with rising serials, and the
+    /// An OBU that trusts both CAs. Its pseudonyms follow `first` with rising serials, and the
     /// certificate for decryption takes the serial after theirs.
     Provisioning provision(const CertificateRequest& first, std::size_t pseudonyms, bool decrypts) const;
 
+    /// The lists that end the certificates of these requests: one for each kind among them.
+    std::vector<RevocationList> revoke(const std::vector<CertificateRequest>& requests) const;
+    /// Such a list as the root publishes it, in force for `current`.
+    Bytes sign(const RevocationList& list, const Validity& current) const;
+
 private:
+    LinkageSeeds seeds_of(const CertificateRequest& request) const;
+
     const Backend* backend_;
     std::uint64_t seed_;
     std::string name_;
     Credential root_;
-    TrustAnchor anchor_;
+    Credential authority_;
+    std::vector<TrustAnchor> anchors_;
+    Bytes chain_;
 };
 
 struct SigningRequest {
@@ -100,9 +111,32 @@ struct EncryptedMessage {
 EncryptedMessage encrypt_message(const Backend& backend, const Credential& recipient, ByteSpan message,
                                  RandomStream& random);
 
-/// Root and intermediate certificates in OER, in any order. One whose issuer is among the files must bear
+/// Certificates of CAs and trust lists in OER, in any order. One whose issuer is among the files must bear
 /// that issuer's signature; any other is trusted as given. Throws InputError.
 std::vector<TrustAnchor> load_trust_anchors(const std::vector<std::filesystem::path>& files,
                                             const Schemes& schemes = ecdsa_schemes());
+
+struct Revocations {
+    /// The newest file of a series.
+    struct Edition {
+        std::string name;
+        Time64 next_due = 0;
+        /// A full list and every delta since were given.
+        bool is_complete = false;
+    };
+
+    /// One of each for a series.
+    std::vector<RevocationList> lists;
+    std::vector<Edition> editions;
+
+    /// For each series that is known to lack entries at this time.
+    std::vector<std::string> warnings(Time64 now) const;
+};
+
+/// Revocation lists in OER, full and delta, in any order. Each must be rightly signed under a CA in the files
+/// of `trust_anchors`. Throws InputError.
+Revocations load_revocation_lists(const std::vector<std::filesystem::path>& files,
+                                  const std::vector<std::filesystem::path>& trust_anchors,
+                                  const Schemes& schemes = ecdsa_schemes());
 
 }  // namespace obu

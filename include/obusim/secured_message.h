@@ -67,6 +67,8 @@ struct SecuredMessage {
     Kind kind = Kind::Malformed;
     SignedData signed_data;
     EncryptedData encrypted_data;
+    /// How many of the bytes it takes.
+    std::size_t size = 0;
 };
 
 /// The first byte of a message of ETSI TS 103 097 v1.2.1, which is Unsupported.

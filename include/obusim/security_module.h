@@ -39,6 +39,7 @@ public:
     void set_clock(Time64 reading);
 
     // As in Obu.
+    void set_revocation_lists(const std::vector<RevocationList>& lists);
     void allow_lead_until(SimTime time);
     bool is_idle() const;
     void expect_links_finished() const;

@@ -37,7 +37,9 @@ enum class Fault {
     NotPermitted,
     /// Damaged, or encrypted for someone else.
     Undecryptable,
-    Unsupported
+    Unsupported,
+    /// Its certificate is on a list that the OBU holds.
+    Revoked
 };
 
 /// For the scoreboard alone.

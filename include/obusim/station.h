@@ -30,6 +30,8 @@ enum class Damage {
     Unsecured,
     DamagedCiphertext,
     WrongRecipient,
+    /// Needs TrafficParams::revocation_entries or traffic.revoked_fraction above 0.
+    Revoked,
 };
 
 /// A message that a station wants signed and sent.

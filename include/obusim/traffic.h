@@ -60,12 +60,17 @@ struct TrafficParams {
     /// Of a beacon; 0 for the profile's.
     std::size_t payload_bytes = 0;
     double encrypted_fraction = 0;
+    /// Of the list that the senders' root gives the OBU. With 0 there is one only if senders are revoked.
+    std::size_t revocation_entries = 0;
 
     /// Of generated traffic and own messages: one of `schemes`.
     const Scheme* scheme = &ecdsa_on(CurveId::P256);
     Schemes schemes;
     std::vector<std::filesystem::path> trust_anchors;
+    std::vector<std::filesystem::path> revocation_lists;
 
+    /// Whether the keys ask for a list from the senders' root. A script's rows can ask too.
+    bool generates_revocation_list() const;
     /// The value of a key of the parts above. Throws InputError if none of them brings it.
     const KeyValue& option(const std::string& key) const;
     /// Of a key that takes a number, whole or not.
@@ -97,8 +102,12 @@ struct Traffic {
     std::unique_ptr<Source> source;
     /// Trusts the user's anchors and, unless the source is a capture, the senders' authority.
     Provisioning keys;
-    /// The senders' authority, as ca.oer holds it.
+    /// The senders' root and authority, as ca.oer holds them.
     Bytes ca_certificate;
+    /// The root's signed revocation lists, as ca.crl holds them; empty if it has none.
+    Bytes ca_revocations;
+    /// About the user's revocation lists.
+    std::vector<std::string> warnings;
 };
 
 /// Throws InputError.

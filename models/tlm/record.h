@@ -51,6 +51,8 @@ struct Widths {
     std::size_t shared_secret = 0;
     /// A whole secured message.
     std::size_t message = 0;
+    /// The OBU has a revocation table, so its records of signers have the fields for it.
+    bool revocation = false;
 };
 
 Widths widths_for(const std::vector<const Scheme*>& in_use);

@@ -4,6 +4,7 @@
 
 #include "models/lib/trust/standing.h"
 #include "models/tlm/record.h"
+#include "models/tlm/revocation_window.h"
 #include "obusim/credentials.h"
 
 // The offsets and records by which the DNA controller talks to the units of the security module.
@@ -51,6 +52,7 @@ struct SignerRecord {
     bool is_proven = false;
     /// That check could not be made.
     bool is_assumed = false;
+    RevocationTag revocation;
 
     template <typename Self, typename Visitor>
     static void fields(Self& self, Visitor& field) {
@@ -60,6 +62,9 @@ struct SignerRecord {
         field.number("fits ETSI's profile", 8, self.ticket.fits_etsi_profile);
         field.number("proven", 8, self.is_proven);
         field.number("assumed", 8, self.is_assumed);
+        if (field.widths.revocation) {
+            RevocationTag::fields(self.revocation, field);
+        }
     }
 };
 
@@ -131,6 +136,10 @@ struct Issuer {
         field.list("countries", trust::kMaxRegionBytes, authority.countries);
         field.list("issuing permissions", trust::kMaxIssuingBytes, authority.issuing);
         field.number("assurance level", 8, authority.assurance);
+        if (field.widths.revocation) {
+            field.number("cracaId", 24, authority.craca);
+            field.number("crlSeries", 16, authority.crl_series);
+        }
     }
 };
 
@@ -225,7 +234,8 @@ namespace cipher_window {
 inline constexpr std::uint64_t kDecrypt = 0;
 /// Read: the plaintext's length as a std::uint32_t; 0 if a tag was wrong.
 inline constexpr std::uint64_t kLength = 1;
-inline constexpr std::uint64_t kPlaintext = 2;
+/// Read: the plaintext, or the linkage values.
+inline constexpr std::uint64_t kOutput = 2;
 
 struct Request {
     /// That of the message, which the cipher reads itself.

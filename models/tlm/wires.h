@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <systemc>
 
+#include "models/lib/trust/standing.h"
 #include "obusim/scheme.h"
 #include "obusim/time.h"
 
@@ -24,6 +25,13 @@ class PrivateKeyWire : public virtual sc_core::sc_interface {
 public:
     /// Empty for a number that names no key.
     virtual Blob private_key(std::uint32_t number) const = 0;
+};
+
+/// From the key container to the revocation table, which follows a chain upwards.
+class AuthorityWire : public virtual sc_core::sc_interface {
+public:
+    /// Null if the CA is not known.
+    virtual const trust::Authority* authority(HashedId8 id) const = 0;
 };
 
 /// From the PRNG to the engines. Whoever knows a nonce knows the key, so it crosses no bus either.

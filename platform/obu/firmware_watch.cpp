@@ -160,7 +160,7 @@ SimTime FirmwareWatch::patience() const {
 bool FirmwareWatch::is_any_unit_busy() const {
     const auto is_busy = [this](unsigned number) {
         const Slot* slot = slots_.open_slot(number);
-        return slot != nullptr && slot->busy != 0;
+        return slot != nullptr && (slot->busy != 0 || slot->results.revocation == Revocation::Waiting);
     };
     // Under load the first guess is nearly always right.
     bool found = is_busy(last_ordered_slot_);

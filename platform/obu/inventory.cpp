@@ -9,6 +9,7 @@
 #include "models/fabric/slots/replay_filter.h"
 #include "models/fabric/slots/slot.h"
 #include "models/tlm/inlet.h"
+#include "models/units/revocation/revocation_store.h"
 #include "models/units/signature/signature_unit.h"
 #include "obusim/errors.h"
 #include "platform/obu/processor_choice.h"
@@ -76,7 +77,14 @@ Records records_of(const ObuParams& params) {
     if (keys.decryption) {
         add(*keys.decryption);
     }
-    return {params.schemes, widths_for(in_use)};
+    Widths widths = widths_for(in_use);
+    widths.revocation = !keys.revocation_lists.empty() || params.revocation_memory_bits > 0;
+    return {params.schemes, widths};
+}
+
+std::uint64_t revocation_list_bits(const ObuParams& params, const Records& records) {
+    return std::max(params.revocation_memory_bits,
+                    revocation_bits(params.keys.revocation_lists, params.revocation_periods, records));
 }
 
 SlotCounts slot_counts(const ObuParams& params) {
@@ -106,6 +114,7 @@ std::vector<MemoryBlock> memories_of(const ObuParams& params) {
         {"learned_authorities", 8 * params.learned_authorities * records.bytes<key_window::Issuer>()},
         // The CA against which it is checking.
         {"checker", 8 * records.bytes<key_window::Issuer>()},
+        {"revocation_table", revocation_list_bits(params, records)},
     };
     const auto own = processor_facts(params.controller).memories;
     memories.insert(memories.end(), own.begin(), own.end());

@@ -18,6 +18,9 @@ std::vector<const Scheme*> supported_schemes(const ObuParams& params);
 /// As wide as those schemes need, and those of the keys that it holds.
 Records records_of(const ObuParams& params);
 
+/// The revocation table's room for lists; 0 if the OBU has no such table. Throws InputError past a limit.
+std::uint64_t revocation_list_bits(const ObuParams& params, const Records& records);
+
 struct SlotCounts {
     unsigned received;
     unsigned own;

@@ -81,6 +81,10 @@ void Obu::set_clock(Time64 reading) {
     parts_->security.set_clock(reading);
 }
 
+void Obu::set_revocation_lists(const std::vector<RevocationList>& lists) {
+    parts_->security.set_revocation_lists(lists);
+}
+
 void Obu::allow_lead_until(SimTime time) {
     parts_->security.allow_lead_until(time);
 }

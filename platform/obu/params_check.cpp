@@ -99,6 +99,7 @@ void check_units(const Fields& fields, const ObuParams& params) {
     fields.range("dna_width_bits", params.dna_width_bits, 8, 256);
     fields.clock("hash_clock_mhz", params.hash_clock_mhz);
     fields.range("cipher_cores", params.cipher_cores, 1, 2);
+    fields.range("revocation_periods", params.revocation_periods, 1, 8);
     fields.up_to("nonces", params.nonces, NonceKind::Rfc6979);
     fields.range("cache_entries", params.cache_entries, 0, kMostTableEntries);
     fields.up_to("cache_policy", params.cache_policy, Replacement::Random);

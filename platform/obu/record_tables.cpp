@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "models/fabric/slots/slot.h"
+#include "models/units/revocation/revocation_store.h"
 #include "platform/obu/inventory.h"
 
 namespace obu {
@@ -25,6 +26,20 @@ std::string table_row(std::string_view record, const Layout& layout) {
         fields.push_back(fmt::format("{} ({})", field.name, field.bits));
     }
     return fmt::format("| {} | {} | {} |\n", record, bits_in(layout), fmt::join(fields, "; "));
+}
+
+std::string revocation_rows(const Records& records) {
+    using namespace revocation_window;
+    return table_row("added to a cache entry, and so to a slot", records.layout<RevocationTag>()) +
+           table_row("added to a CA", {{"cracaId", 24}, {"crlSeries", 16}}) +
+           table_row("heading of a list", list_heading_layout()) +
+           table_row("row of revoked hashes", revoked_id_layout()) +
+           table_row("seeds of a vehicle or a group", records.layout<Seeds>()) +
+           table_row("row of linkage values", linkage_value_layout()) +
+           table_row("query", records.layout<Query>()) + table_row("its answer", records.layout<Answer>()) +
+           table_row("request for seeds", records.layout<Selection>()) +
+           table_row("order to the cipher for linkage values", records.layout<cipher_window::Expansion>()) +
+           table_row("news for a cache entry", records.layout<cache_window::Review>());
 }
 
 std::string job_rows(const Records& records, const Scheme& scheme) {
@@ -63,6 +78,7 @@ std::string record_tables_in_markdown(const ObuParams& params, const Scheme& sch
            table_row("search for a certificate", records.layout<cache_window::Search>()) +
            table_row("the cache's answer", records.layout<cache_window::Answer>()) +
            table_row("order to the cipher, ahead of the message", records.layout<cipher_window::Request>()) +
+           heading("Only with a revocation list") + revocation_rows(records) +
            heading("Engine jobs under " + scheme.facts().name) + job_rows(records, scheme);
 }
 

@@ -10,6 +10,7 @@
 #include "models/units/hash/hash_unit.h"
 #include "models/units/key_container/key_container.h"
 #include "models/units/prng/prng.h"
+#include "models/units/revocation/revocation_table.h"
 #include "models/units/signature/signature_unit.h"
 #include "platform/obu/firmware_watch.h"
 #include "platform/obu/inventory.h"
@@ -100,6 +101,10 @@ struct SecurityModule::Parts {
           cipher("cipher", {params.module_clock_mhz, params.cipher_cores}, records),
           cache("cache", {params.cache_entries, params.cache_policy, params.seed}, records),
           keys("keys", params.keys, params.learned_authorities, records),
+          revocation(
+              "revocation",
+              {params.module_clock_mhz, params.revocation_periods, revocation_list_bits(params, records)},
+              params.keys.revocation_lists, records),
           prng("prng", {params.module_clock_mhz, params.nonces, params.seed}),
           registers("registers", register_params(params), slots, events, checker, dna),
           controller("controller", {params.controller.clock_mhz, params.controller.skip_idle_loops},
@@ -118,6 +123,10 @@ struct SecurityModule::Parts {
         links.bind(dna.keys.socket, key_bus.initiators);
         links.bind(key_bus.targets, cache.socket);
         links.bind(key_bus.targets, keys.socket);
+        links.bind(key_bus.targets, revocation.socket);
+        revocation.done.bind(dna.table_done);
+        revocation.authorities.bind(keys);
+        dna.note_revocation_lists(revocation.edition());
 
         links.bind(dna.data.socket, data_bus.initiators);
         links.bind(data_bus.targets, hash.socket);
@@ -167,6 +176,7 @@ struct SecurityModule::Parts {
     CipherUnit cipher;
     CertCache cache;
     KeyContainer keys;
+    RevocationTable revocation;
     Prng prng;
     std::vector<std::unique_ptr<SignatureUnit>> engines;
     RegisterSet registers;
@@ -200,6 +210,11 @@ void SecurityModule::set_position(const std::optional<GeoPosition>& position) {
 
 void SecurityModule::set_clock(Time64 reading) {
     parts_->parser.set_clock(now(), reading);
+}
+
+void SecurityModule::set_revocation_lists(const std::vector<RevocationList>& lists) {
+    parts_->revocation.load(lists);
+    parts_->dna.note_revocation_lists(parts_->revocation.edition());
 }
 
 void SecurityModule::allow_lead_until(SimTime time) {

@@ -155,6 +155,9 @@ private:
             if (const Bytes& ca = params_.ca_certificate; !ca.empty()) {
                 folder_->add("ca.oer", std::string(ca.begin(), ca.end()));
             }
+            if (const Bytes& lists = params_.ca_revocations; !lists.empty()) {
+                folder_->add("ca.crl", std::string(lists.begin(), lists.end()));
+            }
         }
     }
 

@@ -38,8 +38,9 @@ struct ResultsParams {
 
     bool messages = true;
     bool pcap = false;
-    /// Written as ca.oer beside air.pcap, unless it is empty.
+    /// Written as ca.oer and ca.crl beside air.pcap, unless they are empty.
     Bytes ca_certificate;
+    Bytes ca_revocations;
     bool trace = false;
     SimTime trace_start{};
     /// Zero: the end of the run.

@@ -52,6 +52,7 @@ Setup::Setup(const Settings& settings) : obu(settings.obu), results(settings.res
     obu.epoch = traffic.source->epoch();
     obu.keys = traffic.keys;
     results.ca_certificate = traffic.ca_certificate;
+    results.ca_revocations = traffic.ca_revocations;
     results.memories = memories_of(obu);
 }
 

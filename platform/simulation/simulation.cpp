@@ -98,6 +98,8 @@ struct Simulation::Parts {
         end.version = options.version;
 
         SimulationResult result{recorder.finish(end), end.source.notices, is_interrupted, obu.test_passed()};
+        const auto& about_lists = setup.traffic.warnings;
+        result.warnings.insert(result.warnings.end(), about_lists.begin(), about_lists.end());
         if (const auto room = slot_counts(setup.obu).waiting; room < setup.obu.firmware.queue_depth) {
             result.warnings.push_back(
                 fmt::format("queue.depth is {} in effect: the engines need the rest of the 255 slots", room));

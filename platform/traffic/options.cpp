@@ -74,6 +74,12 @@ std::string objection_to_life(const std::string& key, double seconds) {
                                                : "";
 }
 
+bool TrafficParams::generates_revocation_list() const {
+    const bool has_share = input.kind != InputKind::Script && options.count(kRevokedShareKey) > 0 &&
+                           number(kRevokedShareKey) > 0;
+    return input.kind != InputKind::Recording && (revocation_entries > 0 || has_share);
+}
+
 const KeyValue& TrafficParams::option(const std::string& key) const {
     const auto given = options.find(key);
     return given != options.end() ? given->second : part_key(*this, key).spec.default_value;

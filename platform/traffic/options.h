@@ -6,6 +6,8 @@
 
 namespace obu {
 
+inline constexpr const char* kRevokedShareKey = "traffic.revoked_fraction";
+
 /// Null unless the input, the medium or a station of `params` brings the key.
 const PartKey* find_part_key(const TrafficParams& params, const std::string& name);
 

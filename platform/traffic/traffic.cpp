@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <iterator>
 
 #include "obusim/errors.h"
 #include "platform/traffic/generated.h"
@@ -39,7 +40,7 @@ Traffic generated_traffic(const std::function<std::unique_ptr<Planner>(const Fra
     const auto factory =
         std::make_shared<const FrameFactory>(params, *run.backend, run.seed, kGeneratedEpoch);
     return {make_signing_source(make_planner(*factory), factory, run.threads, run.prefetch), factory->keys(),
-            factory->ca_certificate()};
+            factory->ca_certificate(), factory->ca_revocations()};
 }
 
 Traffic traffic_among(std::unique_ptr<Mobility> vehicles, const TrafficParams& params,
@@ -61,6 +62,8 @@ Traffic traffic_from(std::unique_ptr<Source> frames, const TrafficParams& params
 Traffic make_traffic(const TrafficParams& params, const TrafficRun& run) {
     check(params, run);
     const std::vector<TrustAnchor> users_anchors = load_trust_anchors(params.trust_anchors, params.schemes);
+    Revocations revocations =
+        load_revocation_lists(params.revocation_lists, params.trust_anchors, params.schemes);
     Traffic traffic = params.input.create(params, run);
     auto& anchors = traffic.keys.trust_anchors;
     for (const TrustAnchor& anchor : users_anchors) {
@@ -69,6 +72,9 @@ Traffic make_traffic(const TrafficParams& params, const TrafficRun& run) {
             anchors.push_back(anchor);
         }
     }
+    auto& lists = traffic.keys.revocation_lists;
+    std::move(revocations.lists.begin(), revocations.lists.end(), std::back_inserter(lists));
+    traffic.warnings = revocations.warnings(traffic.source->epoch());
     return traffic;
 }
 

@@ -88,8 +88,10 @@ def test_a_config_still_describes_the_same_design_on_the_same_road(stored):
     before = leaves(json.loads((stored / "results/summary.json").read_text()))
     after = leaves(run(stored, "config.toml"))
     names = ["simulated_s", "source.neighbours.distinct", "rx.offered", "rx.verified", "rx.loss", "tx.signed"]
-    names += ["cache.hits", "cache.misses", "engine.rx.mean_cycles", "area.blocks.engine", "area.unit"]
+    names += ["cache.hits", "cache.misses", "area.blocks.engine", "area.unit"]
     assert {name: after[name] for name in names} == {name: before[name] for name in names}
+    # A verification's cycles depend on the signature's bits, and so on the bytes of the generated CAs.
+    assert after["engine.rx.mean_cycles"] == pytest.approx(before["engine.rx.mean_cycles"], rel=0.005)
 
 
 def test_a_firmware_image_keeps_its_words_and_gives_the_verdicts_of_the_built_in_one(stored):

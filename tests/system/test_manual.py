@@ -56,6 +56,10 @@ def test_the_directed_test_of_the_manual_passes(obusim):
     assert "2 verified" in follow("docs/directed-tests.md", obusim)[0]
 
 
+def test_the_manuals_replay_finds_the_revoked_messages(obusim):
+    assert len(re.findall(r"\d+ revoked", follow("docs/revocation.md", obusim)[0])) >= 2
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 def test_every_link_leads_somewhere(page):
     for target, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):

@@ -50,6 +50,8 @@ RUNS = {
     "traffic.neighbours=100 run.crypto=none",
     "poisson_software": "core2_duo traffic.source=poisson traffic.rate_hz=300 run.crypto=none run.seed=7",
     "slow_controller": "huang controller.clock_mhz=1 traffic.neighbours=120 run.crypto=none",
+    "revoked": "huang traffic.certificates=implicit traffic.revoked_fraction=0.1 "
+    "traffic.revocation_entries=500",
     "script": "script traffic.file=script.csv run.duration_s=0",
     "sumo": "sumo etsi traffic.file=trace.xml traffic.ego=car2 run.duration_s=0",
     "capture": "capture traffic.file=air/air.pcap security.trust_anchors=air/ca.oer run.duration_s=0",

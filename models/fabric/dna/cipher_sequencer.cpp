@@ -8,14 +8,27 @@ void CipherSequencer::decrypt(Slot& slot) {
     require_idle(slot);
     require(slot.results.shared_secret.has_value(), slot, "ENGINE_AGREE_KEY first");
     dna_.slots.begin_work(slot, busy::kCipher, Stage::Decryption, dna_.time());
-    slots_.push_back(&slot);
-    if (slots_.size() == 1) {
+    enqueue({&slot});
+}
+
+void CipherSequencer::expand(const LinkageJob& job, Port::Done done) {
+    enqueue({nullptr, job, std::move(done)});
+}
+
+void CipherSequencer::enqueue(Turn turn) {
+    turns_.push_back(std::move(turn));
+    if (turns_.size() == 1) {
         start();
     }
 }
 
 void CipherSequencer::start() {
-    const auto& slot = *slots_.front();
+    if (turns_.front().slot == nullptr) {
+        dna_.data.write(header(cipher_window::kExpand),
+                        dna_.pack(cipher_window::Expansion{turns_.front().seeds}));
+        return;
+    }
+    const auto& slot = *turns_.front().slot;
     const cipher_window::Request request{slot.descriptor.scheme, *slot.results.shared_secret,
                                          slot.results.identity.hash};
     dna_.data.write(header(cipher_window::kDecrypt), dna_.pack(request), slot.bytes);
@@ -23,9 +36,21 @@ void CipherSequencer::start() {
 
 void CipherSequencer::done_at(unsigned /*unit*/, SimTime time) {
     dna_.agenda.add(time, [this] {
+        if (turns_.front().slot == nullptr) {
+            read_values();
+            return;
+        }
         dna_.data.read(header(cipher_window::kLength), sizeof(std::uint32_t),
                        [this](ByteSpan data) { read_plaintext(number_from<std::uint32_t>(data)); });
     });
+}
+
+void CipherSequencer::read_values() {
+    dna_.data.read(header(cipher_window::kOutput), turns_.front().seeds.count * kLinkageValueBytes,
+                   [this](ByteSpan data) {
+                       turns_.front().expanded(data);
+                       end_turn();
+                   });
 }
 
 void CipherSequencer::read_plaintext(std::uint32_t length) {
@@ -33,11 +58,11 @@ void CipherSequencer::read_plaintext(std::uint32_t length) {
         finish(UnitStatus::Failed);
         return;
     }
-    dna_.data.read(header(cipher_window::kPlaintext), length, [this](ByteSpan data) { parse(data); });
+    dna_.data.read(header(cipher_window::kOutput), length, [this](ByteSpan data) { parse(data); });
 }
 
 void CipherSequencer::parse(ByteSpan plaintext) {
-    auto& slot = *slots_.front();
+    auto& slot = *turns_.front().slot;
     slot.bytes.assign(plaintext.begin(), plaintext.end());
     slot.results = {};
     const auto duration =
@@ -46,9 +71,13 @@ void CipherSequencer::parse(ByteSpan plaintext) {
 }
 
 void CipherSequencer::finish(UnitStatus status) {
-    dna_.finish(*slots_.front(), busy::kCipher, Unit::Cipher, status);
-    slots_.pop_front();
-    if (!slots_.empty()) {
+    dna_.finish(*turns_.front().slot, busy::kCipher, Unit::Cipher, status);
+    end_turn();
+}
+
+void CipherSequencer::end_turn() {
+    turns_.pop_front();
+    if (!turns_.empty()) {
         start();
     }
 }

@@ -22,6 +22,7 @@ constexpr std::uint64_t engine(unsigned number) {
 namespace key_bus {
 inline constexpr std::uint64_t kCache = node_address(0);
 inline constexpr std::uint64_t kKeyContainer = node_address(1);
+inline constexpr std::uint64_t kRevocation = node_address(2);
 }  // namespace key_bus
 
 /// What the DNA controller's sequencers share. Firmware may give a command ahead of the kernel, but never

@@ -21,12 +21,15 @@ Dna::Dna(const sc_core::sc_module_name& name, const Params& params, SlotBank& sl
       context_{slots, events, agenda_, data, keys, records},
       checker_(checker),
       hashes_(context_),
-      lookups_(context_, checker, params.clock_mhz, [this] { hashes_.resume(); }),
-      engines_(context_, params.engines, params.assume_all),
       ciphers_(context_, parser, params.clock_mhz),
+      revocation_(context_, ciphers_,
+                  [this](Slot& slot, UnitStatus status) { lookups_.conclude(slot, status); }),
+      lookups_(context_, checker, revocation_, params.clock_mhz, [this] { hashes_.resume(); }),
+      engines_(context_, params.engines, params.assume_all),
       outlet_(context_, wide_out, small_out) {
     hash_done.bind(hashes_);
     cipher_done.bind(ciphers_);
+    table_done.bind(revocation_);
     engine_done.bind(engines_);
 }
 
@@ -67,6 +70,7 @@ void Dna::verdict(VerdictCode code, Slot& slot, SimTime time) {
     context_.catch_up(time);
     const auto outcome = Outlet::outcome_of(code, slot);
     lookups_.forget(slot);
+    revocation_.forget(slot);
     if (outcome == Outcome::Verified) {
         context_.slots.books(slot).assumed |= checker_.lacks_evidence(slot);
         checker_.remember(slot, time);

@@ -30,6 +30,7 @@ public:
     Port small_out;
     sc_core::sc_export<DoneWire> hash_done{"hash_done"};
     sc_core::sc_export<DoneWire> cipher_done{"cipher_done"};
+    sc_core::sc_export<DoneWire> table_done{"table_done"};
     sc_core::sc_export<DoneWire> engine_done{"engine_done"};
 
     Dna(const sc_core::sc_module_name& name, const Params& params, SlotBank& slots, EventFifo& events,
@@ -40,6 +41,8 @@ public:
     void start_engine(unsigned engine, EngineCommand command, Slot& slot, SimTime time);
     void verdict(VerdictCode code, Slot& slot, SimTime time);
     void notify(const SlotBank::Drop& drop) { outlet_.notify(drop); }
+    /// The revocation table holds this edition of the lists.
+    void note_revocation_lists(std::uint32_t edition) { revocation_.set_edition(edition); }
     const Schemes& schemes() const { return context_.records.schemes(); }
     const EngineSequencer& engines() const { return engines_; }
     bool is_idle() const {
@@ -51,9 +54,10 @@ private:
     DnaContext context_;
     Checker& checker_;
     HashSequencer hashes_;
+    CipherSequencer ciphers_;
+    RevocationSequencer revocation_;
     LookupSequencer lookups_;
     EngineSequencer engines_;
-    CipherSequencer ciphers_;
     Outlet outlet_;
 };
 

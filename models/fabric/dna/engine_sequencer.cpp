@@ -50,7 +50,8 @@ void EngineSequencer::start(unsigned engine, EngineCommand command, Slot& slot) 
     lane.command = command;
     lane.slot = &slot;
     dna_.slots.begin_work(slot, busy::kEngine, lane.order.stage, dna_.time());
-    if (lane.order.is_mismatched) {
+    // Firmware that does not know the finding must not pass a revoked message either.
+    if (lane.order.is_mismatched || slot.results.revocation != Revocation::Clear) {
         finish(lane, {});
     } else if (lane.order.is_needless) {
         finish(lane, {0, Answer::Kind::Passed, lane.order.job.key});

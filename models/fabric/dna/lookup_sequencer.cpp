@@ -9,6 +9,11 @@ namespace obu {
 void LookupSequencer::look_up(Slot& slot) {
     require_idle(slot);
     require(slot.is_own || slot.descriptor.kind == SlotKind::Signed, slot, "a signed or an own message");
+    if (slot.results.held_lookup) {
+        dna_.slots.begin_work(slot, busy::kLookup, Stage::Hash, dna_.time());
+        revocation_.resume(slot);
+        return;
+    }
     forget(slot);
     slot.results = {};
     slot.descriptor.flags &= static_cast<std::uint8_t>(~slot_flag::kNewAuthority);
@@ -60,6 +65,7 @@ void LookupSequencer::take_certificate(Slot& slot) {
     signer.hash = slot.descriptor.certificate_hash;
     signer.scheme = certificate.key.scheme;
     signer.key = certificate.key.value;
+    signer.revocation = {certificate.revocation, certificate.issuer.value_or(0)};
     if (!certificate.key.is_packed) {
         results.unpacked = certificate.key.value;
         results.has_key = !certificate.is_implicit;
@@ -89,7 +95,7 @@ void LookupSequencer::fetch_pseudonym(Slot& slot) {
                    dna_.records.bytes<key_window::Identity>(), take_identity);
 }
 
-void LookupSequencer::finish(Slot& slot, UnitStatus status) {
+void LookupSequencer::conclude(Slot& slot, UnitStatus status) {
     slot.results.lookup = status;
     dna_.finish(slot, busy::kLookup, Unit::Cache, status);
     looked_up_();

@@ -5,6 +5,7 @@
 
 #include "models/fabric/dna/chain_sequencer.h"
 #include "models/fabric/dna/context.h"
+#include "models/fabric/dna/revocation_sequencer.h"
 
 namespace obu {
 
@@ -12,10 +13,11 @@ namespace obu {
 class LookupSequencer {
 public:
     /// `looked_up` is called after each lookup.
-    LookupSequencer(const DnaContext& dna, const Checker& checker, double clock_mhz,
-                    std::function<void()> looked_up)
+    LookupSequencer(const DnaContext& dna, const Checker& checker, RevocationSequencer& revocation,
+                    double clock_mhz, std::function<void()> looked_up)
         : dna_(dna),
           chains_(dna, checker, clock_mhz, [this](Slot& slot, UnitStatus status) { finish(slot, status); }),
+          revocation_(revocation),
           looked_up_(std::move(looked_up)) {}
 
     void look_up(Slot& slot);
@@ -24,18 +26,21 @@ public:
     void next_pseudonym();
     /// The slot has its verdict: it waits for no certificate, and checks none.
     void forget(Slot& slot);
+    /// Ends a lookup that has passed through the RevocationSequencer.
+    void conclude(Slot& slot, UnitStatus status);
 
 private:
     void search(Slot& slot);
     void take_answer(Slot& slot, const cache_window::Answer& answer);
     void take_certificate(Slot& slot);
     void fetch_pseudonym(Slot& slot);
-    void finish(Slot& slot, UnitStatus status);
+    void finish(Slot& slot, UnitStatus status) { revocation_.screen(slot, status); }
     void abandon_claim(Slot& slot);
     void wake_waiting(HashedId8 signer);
 
     const DnaContext& dna_;
     ChainSequencer chains_;
+    RevocationSequencer& revocation_;
     std::function<void()> looked_up_;
     /// For a certificate that another slot has claimed.
     std::vector<Slot*> waiting_;

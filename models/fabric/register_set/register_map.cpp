@@ -50,7 +50,7 @@ RegisterGroup event_registers() {
             named("STATUS_MISS", UnitStatus::Miss, "the attached certificate is new, and its issuer known"),
             named("STATUS_UNKNOWN_SIGNER", UnitStatus::UnknownSigner, "only a digest came, and it is not in the cache"),
             named("STATUS_UNKNOWN_ISSUER", UnitStatus::UnknownIssuer, "the attached certificate is new, and so is its issuer"),
-            named("STATUS_PENDING", UnitStatus::Pending, "another slot is checking this certificate; STATUS_RETRY will follow"),
+            named("STATUS_PENDING", UnitStatus::Pending, "another slot is checking this certificate, or its period's linkage values are being made; STATUS_RETRY will follow"),
             named("STATUS_RETRY", UnitStatus::Retry, "that check has ended, one way or the other"),
             named("STATUS_CHANGE_PSEUDONYM", UnitStatus::ChangePseudonym, "the IPM wants a new pseudonym")}},
         {"EVENT_COUNT", Reg::EventCount, kRead, "The events in the FIFO, which holds 4096; at most FF. The interrupt is high while there is one."},
@@ -86,7 +86,7 @@ RegisterGroup slot_registers() {
             named("FINDING_STALE", finding::kStale, "too old when it arrived, or from the future"),
             named("FINDING_REPLAYED", finding::kReplayed, "a message with the same digest has passed, or the filter has forgotten messages as old"),
             named("FINDING_OUT_OF_REGION", finding::kOutOfRegion, "made outside its region, or a region reaches beyond its issuer's; FINDING_EXPIRED comes with it"),
-            named("FINDING_REVOKED", finding::kRevoked, "its certificate, or a CA above it, is revoked"),
+            named("FINDING_REVOKED", finding::kRevoked, "its certificate, or a CA above it, is revoked, or the lookup is pending for the list. FINDING_NOT_PERMITTED comes with it, and every engine job fails"),
             named("FINDING_BAD_CERTIFICATE", finding::kBadCertificate, "a certificate of its chain is invalid in itself; FINDING_NOT_PERMITTED comes with it")}}),
         {"SLOT_CURVE", Reg::SlotCurve, kRead, "The curve of the signature or the ephemeral key. Schemes other than ECDSA take the numbers after these.", {
             named("CURVE_P256", CurveId::P256, "NIST P-256"),
@@ -193,7 +193,7 @@ RegisterGroup setting_registers() {
             named("OPTION_KEEP_NEWEST", option::kKeepNewest, "queue.keep_newest"),
             named("OPTION_ACCEPT_UNKNOWN_ISSUER", option::kAcceptUnknownIssuer, "security.unknown_issuer accepts in this run"),
             named("OPTION_ASSUME_ALL", option::kAssumeAll, "simulation only: a capture under run.crypto none, where every job passes")}}),
-        {"CHECKS", Reg::Checks, kRead, "security.checks, as the bits of SLOT_FINDINGS that are to count. FINDING_BAD_CERTIFICATE always does."},
+        {"CHECKS", Reg::Checks, kRead, "security.checks, as the bits of SLOT_FINDINGS that are to count. FINDING_BAD_CERTIFICATE and FINDING_REVOKED always do."},
         wide(4, {"USER", Reg::User, kRead, "controller.user0 to controller.user3, for your own firmware."}),
     }};
 }

@@ -200,7 +200,7 @@ void RegisterSet::hook_settings(const Params& params) {
                                   bit_if(settings.check_permissions, finding::kNotPermitted) |
                                   bit_if(settings.check_freshness, finding::kStale) |
                                   bit_if(settings.check_replay, finding::kReplayed) |
-                                  finding::kBadCertificate);
+                                  finding::kBadCertificate | finding::kRevoked);
     on_read(Reg::User, [user = settings.user](const Access& access) {
         return value_of(user[access.byte]) << (8 * access.byte);
     });

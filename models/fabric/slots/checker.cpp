@@ -55,6 +55,9 @@ std::uint8_t Checker::findings(const Slot& slot) const {
     if (replay_answer(slot) != ReplayFilter::Answer::New) {
         found |= finding::kReplayed;
     }
+    if (slot.results.revocation != Revocation::Clear) {
+        found |= finding::kRevoked | finding::kNotPermitted;
+    }
     return found;
 }
 

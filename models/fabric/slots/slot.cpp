@@ -5,7 +5,7 @@ namespace obu {
 Layout slot_layout(const Records& records) {
     const Widths& widths = records.widths();
     const std::size_t issuer_bits = 8 * (1 + widths.digest + widths.key);
-    return {
+    Layout layout{
         {"message", 8 * widths.message},
         {"kind, flags, network, distance, scheme, busy and lookup status", 7 * 8},
         {"which results are there", 16},
@@ -31,6 +31,10 @@ Layout slot_layout(const Records& records) {
         {"scheme and operation of a refused job", 2 * 8},
         {"firmware's notes", 4 * 8},
     };
+    if (widths.revocation) {
+        layout.push_back({"revocation status, and the lookup status that waits for it", 8});
+    }
+    return layout;
 }
 
 }  // namespace obu

@@ -68,9 +68,15 @@ struct Offer {
     std::optional<Blob> key;
 };
 
+/// What the revocation table says of the signer. Unless it is clear, no engine takes the slot's jobs.
+enum class Revocation : std::uint8_t { Clear, Waiting, Revoked };
+
 /// What the units have worked out so far.
 struct Results {
     std::optional<UnitStatus> lookup;
+    Revocation revocation = Revocation::Clear;
+    /// With which the lookup will end, once the revocation table can answer.
+    std::optional<UnitStatus> held_lookup;
     /// From the cache, the attached certificate or the key container.
     std::optional<SignerRecord> signer;
     /// signer->key is the whole public key.

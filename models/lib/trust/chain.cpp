@@ -148,8 +148,10 @@ Authority authority_of(const Certificate& certificate, const Authority* issuer, 
     authority.standing =
         standing_of(certificate, permissions_in(certificate.app_permissions), issuer, false, cycles);
     authority.assurance = kHighestAssurance;
+    authority.issuer = certificate.issuer.value_or(0);
+    authority.craca = certificate.revocation.craca;
+    authority.crl_series = certificate.revocation.series;
     if (issuer != nullptr) {
-        authority.issuer = issuer->id();
         authority.depth = static_cast<std::uint8_t>(issuer->depth + 1);
         authority.countries = issuer->countries;
         authority.assurance = issuer->assurance;

@@ -46,7 +46,7 @@ struct Authority {
     const Scheme* scheme = nullptr;
     Digest hash;
     Blob key;
-    /// The next CA up the chain. There is none if `depth` is 0.
+    /// The next CA up the chain, or 0 for a root. It is not known if `depth` is 0.
     HashedId8 issuer = 0;
     /// The known CAs above it.
     std::uint8_t depth = 0;
@@ -57,6 +57,9 @@ struct Authority {
     Blob issuing;
     /// The highest level that it may grant.
     std::uint8_t assurance = 0;
+    /// The lists that may revoke it.
+    std::uint32_t craca = 0;
+    std::uint16_t crl_series = 0;
 
     HashedId8 id() const { return hashed_id8(hash); }
 };

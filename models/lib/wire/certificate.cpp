@@ -1,5 +1,6 @@
 #include "obusim/certificate.h"
 
+#include <algorithm>
 #include <limits>
 
 #include "models/lib/wire/base_types.h"
@@ -9,13 +10,29 @@ namespace obu {
 namespace dot2 {
 namespace {
 
+LinkageValue read_linkage_value(OerReader& in) {
+    LinkageValue value{};
+    const ByteSpan bytes = in.bytes(value.size());
+    std::copy(bytes.begin(), bytes.end(), value.begin());
+    return value;
+}
+
+void read_linkage_data(OerReader& in, RevocationMarks& marks) {
+    marks.linkage = (in.byte() & 0x80) != 0 ? Linkage::WithGroup : Linkage::Individual;
+    marks.period = static_cast<std::uint16_t>(in.number(2));
+    marks.value = read_linkage_value(in);
+    if (marks.linkage == Linkage::WithGroup) {
+        marks.group_index = static_cast<std::uint32_t>(in.number(4));
+        marks.group_value = read_linkage_value(in);
+    }
+}
+
 void read_subject_id(OerReader& in, Certificate& certificate) {
     const unsigned alternative = in.choice();
     certificate.has_unknown_choice = alternative > kNoId;
     certificate.fits_etsi_profile = alternative != kLinkageData && alternative != kBinaryId;
     if (alternative == kLinkageData) {
-        const bool has_group_value = (in.byte() & 0x80) != 0;
-        in.skip(2 + 9 + (has_group_value ? 4 + 9 : 0));
+        read_linkage_data(in, certificate.revocation);
     } else if (alternative != kNoId) {
         in.sized_bytes();
     }
@@ -83,7 +100,8 @@ void read_to_be_signed(OerReader& in, Certificate& certificate, const SchemeFind
     const std::uint8_t* start = in.position();
     const std::uint8_t present = in.byte();
     read_subject_id(in, certificate);
-    in.skip(3 + 2);  // cracaId and crlSeries
+    certificate.revocation.craca = static_cast<std::uint32_t>(in.number(3));
+    certificate.revocation.series = static_cast<std::uint16_t>(in.number(2));
     certificate.validity = read_validity(in);
     read_scope(in, present, certificate);
     if ((present & kHasEncryptionKey) != 0) {
@@ -176,6 +194,12 @@ HashedId8 hashed_id8(const Digest& certificate_hash) {
     OerReader in(certificate_hash);
     in.skip(certificate_hash.size() - dot2::kIdBytes);
     return in.number(dot2::kIdBytes);
+}
+
+HashedId10 hashed_id10(const Digest& certificate_hash) {
+    HashedId10 id{};
+    std::copy(certificate_hash.end() - id.size(), certificate_hash.end(), id.begin());
+    return id;
 }
 
 std::vector<Psid> permitted_psids(const Certificate& certificate) {

@@ -14,11 +14,15 @@ void write_subject_id(OerWriter& out, const CertificateContent& content) {
     if (!content.authority_name.empty()) {
         out.choice(kName);
         out.sized_bytes(Bytes(content.authority_name.begin(), content.authority_name.end()));
-    } else if (content.is_implicit) {
+    } else if (const RevocationMarks& marks = content.revocation; marks.linkage != Linkage::None) {
         out.choice(kLinkageData);
-        out.byte(0x80);    // with a group linkage value
-        out.number(0, 2);  // iCert
-        out.bytes(content.linkage);
+        out.byte(marks.linkage == Linkage::WithGroup ? 0x80 : 0);
+        out.number(marks.period, 2);
+        out.bytes(marks.value);
+        if (marks.linkage == Linkage::WithGroup) {
+            out.number(marks.group_index, 4);
+            out.bytes(marks.group_value);
+        }
     } else {
         out.choice(kNoId);
     }
@@ -109,7 +113,8 @@ Bytes encode_certificate_to_be_signed(const CertificateContent& content) {
              (has_app_permissions ? kHasAppPermissions : 0) | (is_authority ? kHasIssuePermissions : 0) |
              (content.encryption_key ? kHasEncryptionKey : 0));
     write_subject_id(out, content);
-    out.number(0, 3 + 2);  // cracaId and crlSeries: it is never revoked
+    out.number(content.revocation.craca, 3);
+    out.number(content.revocation.series, 2);
     write_validity(out, content.validity);
     if (content.region) {
         write_region(out, *content.region);

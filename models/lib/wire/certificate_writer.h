@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <optional>
 #include <string_view>
 #include <vector>
@@ -19,8 +18,7 @@ struct CertificateContent {
     Validity validity;
     std::vector<Psid> psids;
     bool is_implicit = false;
-    /// An implicit certificate's linkage value and group linkage value.
-    std::array<std::uint8_t, 9 + 4 + 9> linkage{};
+    RevocationMarks revocation;
     const Scheme* scheme = nullptr;
     /// The verification key, or the reconstruction value.
     Blob key;

@@ -20,6 +20,12 @@ void write_envelope(OerWriter& out, Content content) {
     out.choice(content);
 }
 
+void write_signed_payload(OerWriter& out, ByteSpan payload) {
+    out.byte(kHasData);
+    write_envelope(out, kUnsecuredData);
+    out.sized_bytes(payload);
+}
+
 std::size_t to_be_signed_bytes(std::size_t payload_bytes, const HeaderInfo& header) {
     const std::size_t payload = 1 + kEnvelopeBytes + OerWriter::sized(payload_bytes);
     const std::size_t psid = OerWriter::sized(OerWriter::number_bytes(header.psid));
@@ -38,9 +44,7 @@ Bytes encode_to_be_signed(ByteSpan payload, const HeaderInfo& header) {
     Bytes bytes;
     bytes.reserve(to_be_signed_bytes(payload.size(), header));
     OerWriter out(bytes);
-    out.byte(kHasData);
-    write_envelope(out, kUnsecuredData);
-    out.sized_bytes(payload);
+    write_signed_payload(out, payload);
     out.byte(kHasGenerationTime | (header.generation_location ? kHasLocation : 0));
     out.sized_number(header.psid);
     out.number(header.generation_time, sizeof(Time64));
@@ -49,6 +53,15 @@ Bytes encode_to_be_signed(ByteSpan payload, const HeaderInfo& header) {
         out.number(static_cast<std::uint32_t>(header.generation_location->longitude), 4);
         out.number(kSeaLevelElevation, 2);
     }
+    return bytes;
+}
+
+Bytes encode_undated_to_be_signed(ByteSpan payload, Psid psid) {
+    Bytes bytes;
+    OerWriter out(bytes);
+    write_signed_payload(out, payload);
+    out.byte(0);
+    out.sized_number(psid);
     return bytes;
 }
 

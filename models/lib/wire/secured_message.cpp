@@ -249,6 +249,7 @@ SecuredMessage parse_secured_message(ByteSpan bytes, const Schemes& schemes) {
     OerReader in(bytes);
     const SecuredMessage::Kind kind = dot2::read_message(in, schemes, message, 0);
     message.kind = in.failed() ? SecuredMessage::Kind::Malformed : kind;
+    message.size = bytes.size() - in.remaining();
     return message;
 }
 

@@ -32,6 +32,9 @@ CertCache::Status CertCache::write(const Access& access, ByteSpan data) {
         case cache_window::kAbandon:
             end_claim(number_from<HashedId8>(data));
             break;
+        case cache_window::kReview:
+            review(access, records_.unpack<cache_window::Review>(data));
+            break;
         default:
             return tlm::TLM_ADDRESS_ERROR_RESPONSE;
     }
@@ -67,6 +70,14 @@ void CertCache::insert(const Access& access, const SignerRecord& signer) {
     }
     if (can_store_) {
         events({CacheEvent::Kind::Insertion, access.time, access.info.message, id});
+    }
+}
+
+void CertCache::review(const Access& access, const cache_window::Review& result) {
+    if (result.cleared_by != 0) {
+        store_.mark_cleared(result.id, result.cleared_by);
+    } else if (store_.erase(result.id)) {
+        events({CacheEvent::Kind::Eviction, access.time, access.info.message, result.id});
     }
 }
 

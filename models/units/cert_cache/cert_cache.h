@@ -30,6 +30,7 @@ private:
     ByteSpan readable(std::uint64_t offset, SimTime time) const override;
     void search(const Access& access, HashedId8 id, const Digest* hash);
     void insert(const Access& access, const SignerRecord& signer);
+    void review(const Access& access, const cache_window::Review& result);
     void end_claim(HashedId8 id);
 
     const Records& records_;

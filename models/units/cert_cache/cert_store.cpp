@@ -24,6 +24,9 @@ std::optional<HashedId8> CertStore::insert(HashedId8 id, const SignerRecord& sig
     Entries::iterator entry;
     if (const auto same = by_id_.find(id); same != by_id_.end()) {
         entry = same->second;
+    } else if (!vacant_.empty()) {
+        entry = vacant_.back();
+        vacant_.pop_back();
     } else if (entries_.size() < capacity_) {
         entry = by_number_.emplace_back(entries_.emplace(entries_.end()));
     } else {
@@ -35,6 +38,22 @@ std::optional<HashedId8> CertStore::insert(HashedId8 id, const SignerRecord& sig
     entries_.splice(entries_.end(), entries_, entry);
     by_id_[id] = entry;
     return evicted;
+}
+
+void CertStore::mark_cleared(HashedId8 id, std::uint32_t edition) {
+    if (const auto found = by_id_.find(id); found != by_id_.end()) {
+        found->second->signer.revocation.cleared_by = edition;
+    }
+}
+
+bool CertStore::erase(HashedId8 id) {
+    const auto found = by_id_.find(id);
+    if (found == by_id_.end()) {
+        return false;
+    }
+    vacant_.push_back(found->second);
+    by_id_.erase(found);
+    return true;
 }
 
 }  // namespace obu

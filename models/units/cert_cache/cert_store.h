@@ -21,6 +21,10 @@ public:
     const SignerRecord* find(HashedId8 id, const Digest* hash = nullptr);
     /// Replaces an entry with the same id. Returns the id of another one that had to go.
     std::optional<HashedId8> insert(HashedId8 id, const SignerRecord& signer);
+    /// Notes that the certificate has passed this edition of the revocation lists.
+    void mark_cleared(HashedId8 id, std::uint32_t edition);
+    /// Whether it was there.
+    bool erase(HashedId8 id);
 
 private:
     struct Entry {
@@ -35,6 +39,8 @@ private:
     /// The next to go is first.
     Entries entries_;
     std::vector<Entries::iterator> by_number_;
+    /// Erased, and taken before any other.
+    std::vector<Entries::iterator> vacant_;
     std::unordered_map<HashedId8, Entries::iterator> by_id_;
 };
 

@@ -8,25 +8,43 @@
 namespace obu {
 
 CipherUnit::Status CipherUnit::write(const Access& access, ByteSpan data) {
-    using cipher_window::Request;
-    if (access.offset != cipher_window::kDecrypt) {
+    if (access.offset != cipher_window::kDecrypt && access.offset != cipher_window::kExpand) {
         return tlm::TLM_ADDRESS_ERROR_RESPONSE;
     }
+    if (access.time < ready_at_) {
+        return tlm::TLM_GENERIC_ERROR_RESPONSE;
+    }
+    return access.offset == cipher_window::kDecrypt ? decipher(access, data) : expand(access, data);
+}
+
+CipherUnit::Status CipherUnit::decipher(const Access& access, ByteSpan data) {
+    using cipher_window::Request;
     const auto message = parse_secured_message(data.subspan(std::min(records_.bytes<Request>(), data.size())),
                                                records_.schemes());
-    if (access.time < ready_at_ || message.kind != SecuredMessage::Kind::Encrypted) {
+    if (message.kind != SecuredMessage::Kind::Encrypted) {
         return tlm::TLM_GENERIC_ERROR_RESPONSE;
     }
     const auto& encrypted = message.encrypted_data;
     const auto request = records_.unpack(data, Request{encrypted.ephemeral_key.scheme});
-    plaintext_ = decrypt(request.shared_secret, request.recipient_hash, encrypted).value_or(Bytes());
-    length_ = static_cast<std::uint32_t>(plaintext_.size());
+    output_ = decrypt(request.shared_secret, request.recipient_hash, encrypted).value_or(Bytes());
+    length_ = static_cast<std::uint32_t>(output_.size());
 
     // A wrong tag takes as long as a right one.
     const auto text_bytes = std::max(encrypted.ciphertext.size(), kCcmTagBytes) - kCcmTagBytes;
-    ready_at_ =
-        access.time + clock_.time(key_unwrap_cycles(*request.scheme) + ccm_cycles(text_bytes, cores_));
-    activity({Block::Cipher, 0, access.time, ready_at_, access.info.message, "decrypt"});
+    return work(access, key_unwrap_cycles(*request.scheme) + ccm_cycles(text_bytes, cores_), "decrypt");
+}
+
+CipherUnit::Status CipherUnit::expand(const Access& access, ByteSpan data) {
+    const LinkageJob job = records_.unpack<cipher_window::Expansion>(data).job;
+    output_ = linkage_values(job);
+    // The one hash core moves both seeds on. A second AES core takes the second seed's blocks.
+    const Cycles hashing = 2 * kSha256.cycles(kSeedStepBytes) * job.steps;
+    return work(access, hashing + kAesBlockCycles * job.count * (cores_ > 1 ? 1 : 2), "expand");
+}
+
+CipherUnit::Status CipherUnit::work(const Access& access, Cycles cycles, std::string_view what) {
+    ready_at_ = access.time + clock_.time(cycles);
+    activity({Block::Cipher, 0, access.time, ready_at_, access.info.message, what});
     done->done_at(0, ready_at_);
     return tlm::TLM_OK_RESPONSE;
 }
@@ -38,7 +56,7 @@ ByteSpan CipherUnit::readable(std::uint64_t offset, SimTime time) const {
     if (offset == cipher_window::kLength) {
         return bytes_of(length_);
     }
-    return offset == cipher_window::kPlaintext ? ByteSpan(plaintext_) : ByteSpan();
+    return offset == cipher_window::kOutput ? ByteSpan(output_) : ByteSpan();
 }
 
 }  // namespace obu

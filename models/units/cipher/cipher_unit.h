@@ -7,8 +7,8 @@
 
 namespace obu {
 
-/// Given the secret that an engine agreed, unwraps the ECIES key and deciphers AES-128-CCM. The key
-/// derivation runs on a hash core of its own.
+/// Given the secret that an engine agreed, unwraps the ECIES key and deciphers AES-128-CCM. It also
+/// makes linkage values of a revoked vehicle's seeds. Keys and seeds are derived on a hash core of its own.
 class CipherUnit : public BusTarget {
 public:
     struct Params {
@@ -25,11 +25,14 @@ public:
 private:
     Status write(const Access& access, ByteSpan data) override;
     ByteSpan readable(std::uint64_t offset, SimTime time) const override;
+    Status decipher(const Access& access, ByteSpan data);
+    Status expand(const Access& access, ByteSpan data);
+    Status work(const Access& access, Cycles cycles, std::string_view what);
 
     const Records& records_;
     Clock clock_;
     unsigned cores_;
-    Bytes plaintext_;
+    Bytes output_;
     std::uint32_t length_ = 0;
     SimTime ready_at_{};
 };

@@ -18,6 +18,17 @@ const trust::Authority* AuthorityStore::find(HashedId8 id) {
     return &learned_.back();
 }
 
+const trust::Authority* AuthorityStore::peek(HashedId8 id) const {
+    for (const auto* held : {&anchors_, &learned_}) {
+        for (const trust::Authority& authority : *held) {
+            if (authority.id() == id) {
+                return &authority;
+            }
+        }
+    }
+    return nullptr;
+}
+
 void AuthorityStore::learn(const trust::Authority& authority) {
     if (find(authority.id()) != nullptr || find(authority.issuer) == nullptr) {
         return;

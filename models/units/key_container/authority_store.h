@@ -16,6 +16,8 @@ public:
 
     /// Null if it is not here. Valid until the next call.
     const trust::Authority* find(HashedId8 id);
+    /// Likewise, but it does not count as a use.
+    const trust::Authority* peek(HashedId8 id) const;
     /// Makes room by dropping the least recently used CA that has issued none of the others. Does nothing
     /// if there is no such, if the id is taken, or if the issuer has gone.
     void learn(const trust::Authority& authority);

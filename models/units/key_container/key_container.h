@@ -10,12 +10,13 @@
 namespace obu {
 
 /// The vehicle's pseudonyms and the keys of the CAs that it trusts. The bus reaches only their public parts.
-class KeyContainer : public BusTarget, public PrivateKeyWire {
+class KeyContainer : public BusTarget, public PrivateKeyWire, public AuthorityWire {
 public:
     KeyContainer(const sc_core::sc_module_name& name, const Provisioning& keys,
                  std::size_t learned_authorities, const Records& records);
 
     Blob private_key(std::uint32_t number) const override;
+    const trust::Authority* authority(HashedId8 id) const override { return authorities_.peek(id); }
 
 private:
     Status write(const Access& access, ByteSpan data) override;

@@ -8,6 +8,11 @@
 namespace obu {
 namespace {
 
+bool may_revoke(const TrafficParams& traffic) {
+    return traffic.input.kind == InputKind::Script || !traffic.revocation_lists.empty() ||
+           traffic.generates_revocation_list();
+}
+
 constexpr std::int64_t kMaxTableEntries = 1 << 20;
 
 Key& add_clock(KeyTable& keys, std::string_view name, double& field, std::string_view meaning) {
@@ -158,10 +163,13 @@ void add_unit_keys(KeyTable& keys, Settings& settings) {
     keys.choice(
         "prng.kind", obu.nonces, kNonceKindNames,
         "Where the nonces of own signatures come from. lfsr is the paper's, and gives the private key away.");
-    keys.integer("cipher.cores", obu.cipher_cores, 1, 2, "", "AES cores in the AES-CCM unit.")
-        .only_with({"encrypted messages", [&traffic = settings.traffic] {
-                        return traffic.encrypted_fraction > 0 || traffic.input.kind == InputKind::Script;
+    keys.integer("cipher.cores", obu.cipher_cores, 1, 2, "", "AES cores in the cipher.")
+        .only_with({"encrypted messages or a revocation list", [&traffic = settings.traffic] {
+                        return traffic.encrypted_fraction > 0 || may_revoke(traffic);
                     }});
+    keys.integer("revocation.periods", obu.revocation_periods, 1, 8, "",
+                 "Periods whose linkage values the revocation table holds at once.")
+        .only_with({"a revocation list", [&traffic = settings.traffic] { return may_revoke(traffic); }});
     keys.integer("radio.buffer_frames", obu.radio_frames, 1, 65536, "",
                  "Frames that the radio holds while the wide BusNoC is busy.");
     keys.time("ipm.service_us", obu.ipm_service, 0, 1e6, "us",

@@ -15,7 +15,7 @@ void add_file_keys(KeyTable& keys, Settings& settings) {
     keys.time("output.timeseries_step_s", results.timeseries_step, 0, kMaxDurationSeconds, "s",
               "The time that a row of timeseries.csv covers, at least 0.0001; 0 writes no such file.");
     keys.flag("output.pcap", results.pcap,
-              "Write air.pcap, every frame received and sent, and the CA's ca.oer.")
+              "Write air.pcap, every frame received and sent, and the CAs' ca.oer and ca.crl.")
         .only_with({"real signatures, which run.crypto = none leaves out",
                     [&settings] { return settings.run.crypto != CryptoMode::None; }});
     keys.flag("output.trace", results.trace, "Write trace.vcd and, for Perfetto, trace.json.");

@@ -153,6 +153,11 @@ void add_sender_keys(KeyTable& keys, Settings& settings, const Parts& parts) {
     keys.number("traffic.encrypted_fraction", traffic.encrypted_fraction, 0, 1, "",
                 "Messages that are signed and then encrypted for this OBU.")
         .only_with(generated(traffic, parts));
+    keys.integer("traffic.revocation_entries", traffic.revocation_entries, 0, 200'000, "",
+                 "Of a revocation list that the senders' root gives the OBU, at least 8: hashes for explicit "
+                 "certificates, linkage seeds for implicit ones. 0: a list only if senders are revoked.")
+        .only_with(source_gives(traffic, parts,
+                                {InputKind::Positions, InputKind::RandomArrivals, InputKind::Script}));
 
     keys.check([&traffic](Findings& findings) {
         const std::string key = "traffic.pseudonym_change_s";
@@ -215,7 +220,10 @@ void add_traffic_keys(KeyTable& keys, Settings& settings, const Parts& parts) {
     add_channel_keys(keys, traffic, parts);
     keys.check([&settings](Findings& findings) { check_replay_speed(findings, settings); });
     add_scheme_keys(keys, settings, parts.schemes, someone_signs(settings));
-    keys.paths("security.trust_anchors", traffic.trust_anchors, "Certificates of the CAs to trust, in OER.");
+    keys.paths("security.trust_anchors", traffic.trust_anchors,
+               "Certificates of the CAs to trust, and trust lists, in OER.");
+    keys.paths("security.revocation_lists", traffic.revocation_lists,
+               "Revocation lists of IEEE 1609.2 or ETSI TS 102 941, in OER.");
 }
 
 }  // namespace obu

@@ -90,6 +90,8 @@ std::string_view AdmissionRules::fault_objection(const Message& message, const E
         case Fault::NotPermitted:
             return unless(settings_.enforced({Rule::Permission}).empty(),
                           "its certificate does not permit its psid");
+        case Fault::Revoked:
+            return "its certificate is revoked";
         case Fault::Malformed:
         case Fault::Undecryptable:
         case Fault::Unsupported:

@@ -11,7 +11,7 @@
 namespace obu {
 
 /// By Fault.
-inline constexpr std::array<std::string_view, 13> kFaultLabels{"honest",
+inline constexpr std::array<std::string_view, 14> kFaultLabels{"honest",
                                                                "forged_signature",
                                                                "forged_certificate",
                                                                "expired_certificate",
@@ -23,8 +23,9 @@ inline constexpr std::array<std::string_view, 13> kFaultLabels{"honest",
                                                                "unsecured",
                                                                "not_permitted",
                                                                "undecryptable",
-                                                               "unsupported"};
-static_assert(static_cast<std::size_t>(Fault::Unsupported) + 1 == kFaultLabels.size());
+                                                               "unsupported",
+                                                               "revoked"};
+static_assert(static_cast<std::size_t>(Fault::Revoked) + 1 == kFaultLabels.size());
 
 /// What the books hold on one message.
 struct Message {

@@ -3,19 +3,17 @@
 #include <list>
 #include <map>
 
-#include "models/lib/base/text.h"
-#include "models/lib/files/files.h"
 #include "models/lib/wire/signed_digest.h"
 #include "obusim/errors.h"
 #include "obusim/pki.h"
-#include "obusim/secured_message.h"
+#include "platform/traffic/pki/trust_file.h"
 
 namespace obu {
 namespace {
 
 /// Its certificate points into its bytes, so it stays where it was made.
 struct CertificateFile {
-    CertificateFile(const std::filesystem::path& path, const Schemes& schemes);
+    CertificateFile(const TrustItem& item, const Schemes& schemes);
     CertificateFile(const CertificateFile&) = delete;
     CertificateFile& operator=(const CertificateFile&) = delete;
 
@@ -30,50 +28,15 @@ struct CertificateFile {
     TrustAnchor anchor;
 };
 
-/// Certificates are also passed round as hex. No binary one reads as such: it starts with 00 or 80.
-Bytes binary_form(const std::string& content) {
-    std::string digits;
-    for (const char c : without_bom(content)) {
-        if (std::string_view(" \t\r\n:").find(c) == std::string_view::npos) {
-            digits += c;
-        }
-    }
-    return from_hex(to_lower(digits)).value_or(Bytes(content.begin(), content.end()));
-}
-
-std::string_view why_malformed(const std::string& content) {
-    constexpr char kDerSequence = 0x30;
-    if (content.empty()) {
-        return "it is empty";
-    }
-    if (content.find("-----BEGIN") != std::string::npos || content.rfind({kDerSequence, '\x82'}, 0) == 0) {
-        return "it looks like X.509";
-    }
-    if (content[0] == kOlderEtsiVersion) {
-        return "it looks like the older format of ETSI TS 103 097 v1.2.1";
-    }
-    return "it is cut short, damaged or something else";
-}
-
-CertificateFile::CertificateFile(const std::filesystem::path& path, const Schemes& schemes)
-    : name(path.string()) {
-    const std::string content = read_file(path);
-    bytes = binary_form(content);
+CertificateFile::CertificateFile(const TrustItem& item, const Schemes& schemes)
+    : name(item.name), bytes(item.bytes) {
     const ParsedCertificate parsed = parse_certificate(bytes, schemes);
-    if (parsed.status == CertificateStatus::Malformed) {
-        refuse(fmt::format("not an IEEE 1609.2 certificate: {}; give the CA's certificate in OER",
-                           why_malformed(content)));
-    }
     if (parsed.status == CertificateStatus::Unsupported) {
         refuse(
             "this certificate's key is not supported (SM2 keys are not); give only the CA that "
             "issues the vehicles' certificates");
     }
     certificate = parsed.certificate;
-    if (const std::size_t extra = bytes.size() - certificate.encoded.size(); extra > 0) {
-        refuse(fmt::format("{} more bytes follow the certificate; give each certificate a file of its own",
-                           extra));
-    }
     can_be_checked = parsed.status == CertificateStatus::Ok;
     anchor.hash = certificate_hash(certificate);
     anchor.id = hashed_id8(anchor.hash);
@@ -158,12 +121,11 @@ void complete(CertificateFile& file, const FilesById& files) {
 
 }  // namespace
 
-std::vector<TrustAnchor> load_trust_anchors(const std::vector<std::filesystem::path>& files,
-                                            const Schemes& schemes) {
+std::vector<TrustAnchor> anchors_of(const std::vector<TrustItem>& certificates, const Schemes& schemes) {
     std::list<CertificateFile> distinct;
     FilesById by_id;
-    for (const auto& path : files) {
-        CertificateFile& file = distinct.emplace_back(path, schemes);
+    for (const TrustItem& item : certificates) {
+        CertificateFile& file = distinct.emplace_back(item, schemes);
         if (!by_id.emplace(file.anchor.id, &file).second) {
             distinct.pop_back();
         }
@@ -174,6 +136,11 @@ std::vector<TrustAnchor> load_trust_anchors(const std::vector<std::filesystem::p
         anchors.push_back(file.anchor);
     }
     return anchors;
+}
+
+std::vector<TrustAnchor> load_trust_anchors(const std::vector<std::filesystem::path>& files,
+                                            const Schemes& schemes) {
+    return anchors_of(trusted_certificates(files, schemes), schemes);
 }
 
 }  // namespace obu

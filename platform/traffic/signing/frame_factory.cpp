@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "obusim/errors.h"
+#include "platform/traffic/signing/revoked_senders.h"
 
 namespace obu {
 namespace {
@@ -56,13 +57,37 @@ FrameFactory::FrameFactory(const TrafficParams& params, const Backend& backend, 
     if (may_encrypt) {
         stranger_ = authority_.provision(first_of(Pseudonym::Owner::Stranger), 0, true).decryption;
     }
+    list_revoked_senders(params);
+}
+
+void FrameFactory::list_revoked_senders(const TrafficParams& params) {
+    if (!params.generates_revocation_list()) {
+        return;
+    }
+    const auto add_list = [this](bool is_implicit, std::size_t entries) {
+        keys_.revocation_lists.push_back(list_of_revoked_senders(
+            authority_, request(0, is_implicit, CertificateDefect::None), entries, seed_));
+    };
+    add_list(is_implicit_, params.revocation_entries);
+    // A script's rows can choose the other kind of certificate.
+    if (params.input.kind == InputKind::Script && scheme_.facts().has_implicit_certificates) {
+        add_list(!is_implicit_, 0);
+    }
+}
+
+Bytes FrameFactory::ca_revocations() const {
+    Bytes file;
+    for (const RevocationList& list : keys_.revocation_lists) {
+        append(file, authority_.sign(list, request(0, false, CertificateDefect::None).validity));
+    }
+    return file;
 }
 
 CertificateRequest FrameFactory::request(std::uint64_t serial, bool is_implicit,
                                          CertificateDefect defect) const {
     const auto days_ago = [&](Time64 days) { return epoch_ - std::min(epoch_, days * kDay); };
     CertificateRequest request;
-    request.serial = serial;
+    request.serial = defect == CertificateDefect::Revoked ? revoked_serial(serial, is_implicit) : serial;
     request.validity = defect == CertificateDefect::Expired
                            ? Validity{days_ago(14), days_ago(7)}
                            : Validity{days_ago(1), epoch_ + kValidityAfterEpoch};
@@ -75,6 +100,11 @@ CertificateRequest FrameFactory::request(std::uint64_t serial, bool is_implicit,
 
 std::shared_ptr<Pseudonym> FrameFactory::pseudonym(std::uint64_t serial, bool is_implicit,
                                                    CertificateDefect defect) const {
+    if (defect == CertificateDefect::Revoked && keys_.revocation_lists.empty()) {
+        throw InputError(
+            "a station sends under a revoked certificate, but there is no list; set "
+            "traffic.revocation_entries");
+    }
     auto pseudonym = std::make_shared<Pseudonym>();
     pseudonym->serial = serial;
     pseudonym->is_implicit = is_implicit;

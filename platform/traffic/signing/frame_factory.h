@@ -21,6 +21,8 @@ public:
     /// Of an OBU that trusts the senders.
     const Provisioning& keys() const { return keys_; }
     const Bytes& ca_certificate() const { return authority_.certificate(); }
+    /// The lists in keys(), signed and end to end.
+    Bytes ca_revocations() const;
     const MessageFormat& format(bool is_event) const { return is_event ? event_ : beacon_; }
     /// Whether the senders' certificates are implicit, unless a script says otherwise.
     bool is_implicit() const { return is_implicit_; }
@@ -35,6 +37,7 @@ public:
 
 private:
     CertificateRequest request(std::uint64_t serial, bool is_implicit, CertificateDefect defect) const;
+    void list_revoked_senders(const TrafficParams& params);
     const Credential& credential(Pseudonym& pseudonym, const Prefetch& prefetch) const;
     Bytes encrypt(const Bytes& message, const FramePlan& plan, const Prefetch& prefetch) const;
 

@@ -12,11 +12,11 @@
 
 namespace obu {
 
-enum class CertificateDefect { None, Forged, Expired, NotPermitted, KeyOffCurve, UnknownIssuer };
+enum class CertificateDefect { None, Forged, Expired, NotPermitted, KeyOffCurve, UnknownIssuer, Revoked };
 
 /// A sender's certificate. It is issued, on any thread, when the first frame under it is signed.
 struct Pseudonym {
-    enum class Owner { Obu, Neighbour, Attacker, Stranger };
+    enum class Owner { Obu, Neighbour, Attacker, Stranger, Revoked };
     /// Different for each owner, vehicle and count.
     static constexpr std::uint64_t serial_of(Owner owner, VehicleIndex vehicle, std::uint64_t count) {
         return static_cast<std::uint64_t>(owner) << 60 | ((std::uint64_t{vehicle} << 28) + count);

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "obusim/errors.h"
+#include "platform/traffic/options.h"
 
 namespace obu {
 namespace {
@@ -13,7 +14,7 @@ struct DamageKey {
     const char* meaning;
 };
 
-constexpr std::array<DamageKey, 7> kDamageKeys{{
+constexpr std::array<DamageKey, 8> kDamageKeys{{
     {Damage::ForgedSignature, "traffic.forged_fraction", "Messages with a wrong signature."},
     {Damage::ForgedCertificate, "traffic.forged_certificate_fraction",
      "Messages under a certificate that the CA never signed."},
@@ -23,6 +24,7 @@ constexpr std::array<DamageKey, 7> kDamageKeys{{
     {Damage::Stale, "traffic.stale_fraction", "Messages that were generated an hour ago."},
     {Damage::Malformed, "traffic.malformed_fraction", "Messages that are cut short."},
     {Damage::Unsecured, "traffic.unsecured_fraction", "Messages with no signature."},
+    {Damage::Revoked, kRevokedShareKey, "Messages under a revoked certificate. The OBU gets the list."},
 }};
 
 }  // namespace
@@ -39,6 +41,8 @@ CertificateDefect defect_of(Damage damage) {
             return CertificateDefect::KeyOffCurve;
         case Damage::UnknownIssuer:
             return CertificateDefect::UnknownIssuer;
+        case Damage::Revoked:
+            return CertificateDefect::Revoked;
         default:
             return CertificateDefect::None;
     }
@@ -65,6 +69,8 @@ Fault apply(Damage damage, FramePlan& plan) {
             return Fault::NotPermitted;
         case Damage::UnknownIssuer:
             return Fault::UnknownIssuer;
+        case Damage::Revoked:
+            return Fault::Revoked;
         case Damage::Stale:
             plan.station.time -= kHour;
             return Fault::Stale;

@@ -9,7 +9,7 @@
 
 namespace obu {
 
-inline constexpr std::array<std::string_view, 14> kDamageNames{"none",
+inline constexpr std::array<std::string_view, 15> kDamageNames{"none",
                                                                "forged_signature",
                                                                "forged_certificate",
                                                                "expired_certificate",
@@ -22,7 +22,8 @@ inline constexpr std::array<std::string_view, 14> kDamageNames{"none",
                                                                "unsupported",
                                                                "unsecured",
                                                                "damaged_ciphertext",
-                                                               "wrong_recipient"};
+                                                               "wrong_recipient",
+                                                               "revoked"};
 
 /// What the damage does to the certificate. If anything, the plan needs a signer with that defect.
 CertificateDefect defect_of(Damage damage);

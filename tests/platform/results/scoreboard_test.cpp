@@ -142,6 +142,13 @@ TEST(Admission, AFaultMayPassOnlyIfItsCheckIsOff) {
     }
 }
 
+TEST(Admission, NoSettingExcusesARevokedMessage) {
+    Bench bench;
+    bench.obu.assume_all = bench.obu.firmware.accept_unknown_issuer = true;
+    bench.obu.firmware.check_validity = bench.obu.firmware.check_permissions = false;
+    EXPECT_FALSE(may_pass(bench, Fault::Revoked, {}, true));
+}
+
 TEST(Admission, AStaleSenderMayPassWithinTheUsersLimit) {
     Bench bench;
     bench.obu.freshness.beacon_age_s = 5.1;

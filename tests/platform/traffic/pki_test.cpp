@@ -155,10 +155,10 @@ TEST(TrustAnchors, AChainLoadsInAnyOrderOnEveryCurve) {
         const auto root = folder.write("root.oer", text_of(authority.certificate()));
         const auto anchors =
             load_trust_anchors({folder.write("below.oer", text_of(below.certificate)), root, root});
-        ASSERT_EQ(anchors.size(), 2U);
+        ASSERT_EQ(anchors.size(), 3U);
         EXPECT_TRUE(anchors[0].id == below.id && anchors[0].scheme == below.scheme &&
                     anchors[0].key == below.public_key);
-        EXPECT_TRUE(anchors[1].hash == authority.anchor().hash && anchors[1].key == authority.anchor().key);
+        EXPECT_TRUE(anchors[2].hash == authority.anchor().hash && anchors[2].key == authority.anchor().key);
     });
 }
 
@@ -166,7 +166,7 @@ TEST(TrustAnchors, ACertificateMayBeHexText) {
     const test::TemporaryFolder folder;
     const CertificateAuthority authority(openssl_backend(), CurveId::P256, 1);
     const std::string text = "\xEF\xBB\xBF" + to_hex(authority.certificate()).insert(64, "\r\n") + "\r\n";
-    EXPECT_EQ(load_trust_anchors({folder.write("ca.txt", text)}).at(0).id, authority.anchor().id);
+    EXPECT_EQ(load_trust_anchors({folder.write("ca.txt", text)}).at(1).id, authority.anchor().id);
 }
 
 TEST(TrustAnchors, EachBadFileIsRefusedWithItsNameAndTheCause) {
@@ -179,8 +179,9 @@ TEST(TrustAnchors, EachBadFileIsRefusedWithItsNameAndTheCause) {
     EXPECT_MENTIONS(refusal(""), "ca.oer: not an IEEE 1609.2 certificate: it is empty");
     EXPECT_MENTIONS(refusal(root.substr(0, 90)), "cut short");
     EXPECT_MENTIONS(refusal("-----BEGIN CERTIFICATE-----\n"), "X.509");
-    EXPECT_MENTIONS(refusal(root + root), "a file of its own");
-    EXPECT_MENTIONS(refusal(root.substr(0, root.size() - 4) + "oops"), "own signature is wrong");
+    EXPECT_MENTIONS(refusal(root + "oops"), "ca.oer, at byte " + std::to_string(root.size()));
+    const std::size_t root_bytes = parse_certificate(authority.certificate()).certificate.encoded.size();
+    EXPECT_MENTIONS(refusal(root.substr(0, root_bytes - 4) + "oops"), "own signature is wrong");
     EXPECT_MENTIONS(refusal(text_of(authority.issue(request_for(1, true)).certificate)),
                     "without its issuer");
     EXPECT_MENTIONS(refusal_of({folder.path() / "absent.oer"}), "absent.oer: cannot read");

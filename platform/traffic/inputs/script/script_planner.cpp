@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <sstream>
 
 #include "models/lib/files/files.h"
@@ -125,11 +126,16 @@ Traffic traffic_of_script(const TrafficParams& params, const TrafficRun& run) {
             "{}:{}: this row comes at {} s, but the run ends at {} s; set run.duration_s = 0 to run them all",
             script.name, last.line, to_seconds(last.time), to_seconds(duration)));
     }
+    TrafficParams with_list = params;
+    if (std::any_of(script.rows.begin(), script.rows.end(),
+                    [](const ScriptRow& row) { return row.damage == Damage::Revoked; })) {
+        with_list.revocation_entries = std::max<std::size_t>(params.revocation_entries, 1);
+    }
     return generated_traffic(
         [&](const FrameFactory& factory) {
             return std::make_unique<ScriptPlanner>(std::move(script), factory);
         },
-        params, run);
+        with_list, run);
 }
 
 }  // namespace
