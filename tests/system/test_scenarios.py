@@ -159,4 +159,4 @@ def test_each_fault_has_the_outcome_that_the_manual_gives(obusim, manual, crypto
                 rows.append(f"{len(rows) - 0.5},a,beacon,{fault},{outcomes.split('`')[1]}")
     script = obusim.write("faults.csv", "\n".join(rows))
     result = obusim.run("script", settings={"traffic.file": script, "run.crypto": crypto})
-    assert result.summary["rx"]["offered"] == 1 + 2 * 14
+    assert result.summary["rx"]["offered"] == 1 + 2 * 15
