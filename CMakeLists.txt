@@ -37,7 +37,7 @@ foreach(folder
         models/processors/controller models/processors/picoblaze
         sw/assembler sw/firmware sw/debugger
         platform/traffic platform/obu platform/results platform/config platform/simulation platform/validation
-        platform/cli)
+        platform/serve platform/cli)
     add_subdirectory(${folder})
 endforeach()
 obusim_describe_targets(${PROJECT_BINARY_DIR}/targets.json)

@@ -15,9 +15,6 @@
 namespace obu {
 namespace {
 
-/// The first second of 2025: 21 years with 6 leap days, and 5 leap seconds.
-constexpr Time64 kGeneratedEpoch = ((Time64{21} * 365 + 6) * 86400 + 5) * 1000000;
-
 void check(const TrafficParams& params, const TrafficRun& run) {
     const InputType& input = params.input;
     if (!input.reads_file && run.duration == SimTime{}) {

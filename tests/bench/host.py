@@ -1,15 +1,18 @@
 """Runs programs on this machine and times them."""
 
 import json
+import re
 import resource
 import subprocess
 import time
 from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
 Settings = Mapping[str, str | int | float]
+END_NS = 10**13
 
 
 class Timing(NamedTuple):
@@ -25,6 +28,12 @@ class Run(NamedTuple):
     wall_s: float
     offered: int
     simulated_s: float
+    peak_mb: float
+
+
+class Served(NamedTuple):
+    cpu_s: float
+    verified: int
     peak_mb: float
 
 
@@ -68,6 +77,27 @@ class Host:
         summary = json.loads((out / "summary.json").read_text())
         peak_mb = json.loads((out / "host.json").read_text())["peak_rss_mb"]
         return Run(timing.cpu_s, timing.wall_s, summary["rx"]["offered"], summary["simulated_s"], peak_mb)
+
+    def serve(self, requests: list[str], *arguments: str) -> Served:
+        """The requests must end with one advance to `END_NS`."""
+        cpu_s, pipe = _children_cpu_s(), subprocess.PIPE
+        command = [str(self.build / "obusim"), "serve", *arguments]
+        with (
+            subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True) as server,
+            ThreadPoolExecutor() as pool,
+        ):
+            assert server.stdin and server.stdout
+            pool.submit(print, *requests, sep="\n", file=server.stdin, flush=True)
+            verified = 0
+            for line in server.stdout:
+                verified += '"verified"' in line
+                if line.startswith(f'{{"time_ns": {END_NS}}}'):
+                    break
+            # While it lives: a child's own peak in getrusage() counts this process's memory too.
+            peak_kb = re.findall(r"VmHWM:\s*(\d+)", Path(f"/proc/{server.pid}/status").read_text())
+        if server.returncode != 0:
+            raise subprocess.CalledProcessError(server.returncode, command)
+        return Served(_children_cpu_s() - cpu_s, verified, int(peak_kb[0]) / 1024)
 
     def engine(self, preset: str, jobs: list[str]) -> Timing:
         path = self.scratch / "jobs.csv"

@@ -1,6 +1,7 @@
 """What the benchmark measures. Each row gives a figure and its baseline; the target bounds their ratio."""
 
 import csv
+import json
 import random
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -8,8 +9,8 @@ from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
-from host import Host, OpensslSpeed, Run, Settings, Timing, timed
-from workloads import mixed_program, write_sumo_trace
+from host import END_NS, Host, OpensslSpeed, Run, Served, Settings, Timing, timed
+from workloads import captured_frames, mixed_program, write_sumo_trace
 
 _POLLING_FIRMWARE = Path(__file__).parents[2] / "sw/examples/polling/polling.psm"
 _HEAVY_LOAD: Settings = {
@@ -134,6 +135,36 @@ def _trace_memory(host: Host, _: Baseline) -> Sample:
     return Sample(peak_mb(300), peak_mb(30))
 
 
+def _served(host: Host, obus: int, duration_s: int) -> Served:
+    """Each OBU hears the default scenario's senders, and all advance after each frame."""
+    only_received: Settings = {"traffic.own_beacon_hz": 0, "traffic.pseudonym_change_s": 0}
+    host.run({**only_received, "run.duration_s": duration_s, "output.pcap": "true", "run.threads": 1})
+    frames = captured_frames(host.scratch / "out/air.pcap")
+    epoch_s = frames[0][0] // 10**9
+    requests = [json.dumps({"epoch_s": epoch_s})]
+    for number, (stamp_ns, frame) in enumerate(frames):
+        time_ns = stamp_ns - epoch_s * 10**9
+        arrival = {"id": number, "time_ns": time_ns, "frame": frame.hex()}
+        requests += [json.dumps({"obu": f"car{obu}", **arrival}) for obu in range(obus)]
+        requests.append(json.dumps({"advance_ns": time_ns}))
+    requests.append(json.dumps({"advance_ns": END_NS}))
+    anchors = f"--set=security.trust_anchors={host.scratch / 'out/ca.oer'}"
+    served = host.serve(requests, anchors, "--set=traffic.own_beacon_hz=0")
+    if served.verified < 0.98 * obus * len(frames):
+        raise RuntimeError("the served OBUs did not verify their messages")
+    return served
+
+
+def _serving(host: Host, _: Baseline) -> Sample:
+    many, one = _served(host, 200, 3), _served(host, 1, 600)
+    return Sample(many.cpu_s / many.verified * 1e6, one.cpu_s / one.verified * 1e6)
+
+
+def _serving_memory(host: Host, _: Baseline) -> Sample:
+    many, one = _served(host, 200, 3), _served(host, 1, 3)
+    return Sample((many.peak_mb - one.peak_mb) / 199, one.peak_mb)
+
+
 def _start_up(host: Host, _: Baseline) -> Sample:
     run = host.run({"run.duration_s": 0.001})
     return Sample(run.wall_s * 1e3, timed(host.build / "obusim", "--version").wall_s * 1e3)
@@ -196,6 +227,16 @@ ROWS = (
         _trace_memory,
         at_most=1.2,
         max_rounds=3,
+    ),
+    Row("serve", "A message among 200 served OBUs", "µs", "one OBU", _serving, at_most=1.5),
+    Row(
+        "serve-memory",
+        "Memory for each of 200 served OBUs",
+        "MB",
+        "a process with one",
+        _serving_memory,
+        measured_below=2,
+        max_rounds=1,
     ),
     Row("start-up", "A run of one simulated millisecond", "ms", "`--version`", _start_up, measured_below=50),
     Row(

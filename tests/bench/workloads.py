@@ -1,6 +1,7 @@
 """Inputs that the benchmark makes for itself."""
 
 import random
+import struct
 from pathlib import Path
 
 _ARITHMETIC = ("LOAD", "AND", "OR", "XOR", "ADD", "ADDCY", "SUB", "SUBCY", "TEST", "TESTCY", "COMPARE")
@@ -59,3 +60,13 @@ def write_sumo_trace(path: Path, duration_s: int) -> None:
                 trace.write(vehicle(f"west.{number}", road_m - driven_m, 2, 270, speed_m_s))
             trace.write("</timestep>\n")
         trace.write("</fcd-export>\n")
+
+
+def captured_frames(path: Path) -> list[tuple[int, bytes]]:
+    """Those of an air.pcap, each with its Unix time in nanoseconds."""
+    content, frames, place = path.read_bytes(), [], 24
+    while place < len(content):
+        seconds, nanoseconds, size, _ = struct.unpack_from("=IIII", content, place)
+        frames.append((seconds * 10**9 + nanoseconds, content[place + 16 : place + 16 + size]))
+        place += 16 + size
+    return frames

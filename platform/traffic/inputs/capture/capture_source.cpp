@@ -62,22 +62,6 @@ bool is_later(const Waiting& a, const Waiting& b) {
     return std::tie(a.time, a.frame.number) > std::tie(b.time, b.frame.number);
 }
 
-Frame frame_of(std::uint64_t number, const V2xPacket& packet) {
-    Frame frame;
-    frame.number = number;
-    frame.message = packet.message.copy();
-    frame.has_envelope = packet.has_envelope;
-    frame.network = packet.network;
-    frame.psid = packet.psid;
-    const SecuredMessage message = parse_secured_message(packet.message);
-    if (packet.has_envelope && message.kind == SecuredMessage::Kind::Signed) {
-        const SignedData& data = message.signed_data;
-        frame.psid = data.psid;
-        frame.sender = data.signer();
-    }
-    return frame;
-}
-
 /// What the packet says goes first, since a tunnel's direction is not that of the link that carries it.
 bool is_sent(const CaptureRecord& record, const V2xPacket& packet) {
     return packet.direction == Direction::Sent ||
@@ -199,7 +183,7 @@ private:
             } else if (const auto packet = v2x_packet_of(*record)) {
                 Waiting& added = waiting_.emplace_back();
                 added.stamp = record->stamp;
-                added.frame = frame_of(record->number, *packet);
+                added.frame = received_frame(record->number, *packet);
                 added.ignored_before = std::exchange(ignored_pending_, 0);
                 added.is_snapped = !record->is_whole;
                 added.is_fragment = packet->is_fragment;
@@ -286,6 +270,22 @@ private:
 };
 
 }  // namespace
+
+Frame received_frame(std::uint64_t number, const V2xPacket& packet) {
+    Frame frame;
+    frame.number = number;
+    frame.message = packet.message.copy();
+    frame.has_envelope = packet.has_envelope;
+    frame.network = packet.network;
+    frame.psid = packet.psid;
+    const SecuredMessage message = parse_secured_message(packet.message);
+    if (packet.has_envelope && message.kind == SecuredMessage::Kind::Signed) {
+        const SignedData& data = message.signed_data;
+        frame.psid = data.psid;
+        frame.sender = data.signer();
+    }
+    return frame;
+}
 
 std::unique_ptr<Source> make_capture_source(const CaptureParams& params) {
     return std::make_unique<CaptureSource>(params);

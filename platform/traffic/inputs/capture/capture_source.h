@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <memory>
 
+#include "models/lib/wire/network_headers.h"
 #include "obusim/source.h"
 
 namespace obu {
@@ -18,6 +19,9 @@ struct CaptureParams {
     /// Takes the frames that the recording station sent for received ones.
     bool receives_own_frames = false;
 };
+
+/// With the signer and the psid that its message names.
+Frame received_frame(std::uint64_t number, const V2xPacket& packet);
 
 /// Replays a capture or a log. Its earliest V2X frame arrives within the run's first microsecond, and
 /// each frame sets the vehicle's clock to its stamp. Throws InputError.
