@@ -65,7 +65,9 @@ def test_with_engines_to_spare_the_summary_names_the_shared_block_that_is_slow(
     [
         ({"controller.clock_mhz": 3}, "controller"),
         ({"hash.clock_mhz": 3}, "hash"),
-        ({"dna.clock_mhz": 5, "dna.width_bits": 8}, "dna"),
+        # A short message is fewer bytes than its signer's cache entry.
+        ({"dna.clock_mhz": 5, "dna.width_bits": 8}, "cache"),
+        ({"dna.clock_mhz": 5, "dna.width_bits": 8, "traffic.payload_bytes": 400}, "dna"),
         (
             {
                 "dna.clock_mhz": 5,
