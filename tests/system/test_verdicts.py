@@ -25,8 +25,7 @@ def outcomes_beside_expected(result, folder):
 def cases_in(verdicts):
     folders = sorted(path.parent for path in verdicts.glob("*/case.toml"))
     assert len(folders) >= 20
-    # These need revocation lists.
-    return [path for path in folders if not path.name.startswith("chain-crl")]
+    return folders
 
 
 def test_every_frame_gets_one_of_its_right_outcomes(obusim, verdicts):
