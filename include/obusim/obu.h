@@ -43,7 +43,7 @@ public:
 
     /// No message is anywhere in the OBU.
     bool is_idle() const;
-    /// With ObuParams::monitor_links, throws SimulationError if a transaction has begun and not ended.
+    /// With ObuParams::monitor_links, reports an error if a transaction has begun and not ended.
     void expect_links_finished() const;
     /// If the firmware is to blame for messages that wait: a warning with source line, time, cause and slots.
     std::optional<std::string> stall() const;

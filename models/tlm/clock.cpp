@@ -9,7 +9,7 @@ namespace obu {
 Clock::Clock(double mhz)
     : period_(static_cast<std::uint64_t>(std::llround(std::ldexp(1e6 / mhz, kFractionBits)))) {
     if (sc_core::sc_time(1, sc_core::SC_NS).value() != 1000) {
-        throw SimulationError("the OBU models need SystemC's default time resolution of 1 ps");
+        throw InputError("the OBU models need SystemC's default time resolution of 1 ps");
     }
 }
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "obusim/errors.h"
+#include "models/tlm/report_types.h"
 
 namespace obu {
 
@@ -77,8 +77,8 @@ tlm::tlm_generic_payload& Port::make_packet(Transfer& transfer, std::size_t size
 
 void Port::take_response(tlm::tlm_generic_payload& packet) const {
     if (packet.is_response_error()) {
-        throw SimulationError(std::string(name()) + ": a transfer ended with " +
-                              packet.get_response_string());
+        const auto text = std::string(name()) + ": a transfer ended with " + packet.get_response_string();
+        SC_REPORT_ERROR(report_type::kTransport, text.c_str());
     }
     packet.release();
 }

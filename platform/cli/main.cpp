@@ -9,6 +9,7 @@
 #include "platform/cli/command_line.h"
 #include "platform/cli/commands/commands.h"
 #include "platform/cli/standard_output.h"
+#include "models/tlm/report_types.h"
 
 namespace obu {
 namespace {
@@ -21,6 +22,9 @@ ExitStatus fail(ExitStatus status, std::string_view text) {
 
 /// The kernel's own handler writes to standard output, which belongs to the results.
 void handle_kernel_report(const sc_core::sc_report& report, const sc_core::sc_actions& actions) {
+    if (actions == sc_core::SC_DO_NOTHING) {
+        return;
+    }
     if (report.get_severity() == sc_core::SC_WARNING) {
         print_warning(fmt::format("{}: {}", report.get_msg_type(), report.get_msg()));
     } else if (report.get_severity() != sc_core::SC_INFO) {
@@ -30,6 +34,8 @@ void handle_kernel_report(const sc_core::sc_report& report, const sc_core::sc_ac
 
 ExitStatus run_program(int argc, char** argv) {
     sc_core::sc_report_handler::set_handler(handle_kernel_report);
+    // A run gives these warnings itself, by the names of config keys.
+    sc_core::sc_report_handler::set_actions(report_type::kParameters, sc_core::SC_DO_NOTHING);
     try {
         const auto commands = all_commands();
         const auto invocation = parse_command_line(commands, argc, argv);

@@ -3,9 +3,11 @@
 #include <cstdlib>
 #include <systemc>
 
+#include "tests/support/reports.h"
+
 int sc_main(int argc, char** argv) {
     testing::InitGoogleMock(&argc, argv);
-    sc_core::sc_report_handler::set_actions(sc_core::SC_WARNING, sc_core::SC_THROW);
+    sc_core::sc_report_handler::set_handler(obu::test::handle_report);
     return RUN_ALL_TESTS();
 }
 

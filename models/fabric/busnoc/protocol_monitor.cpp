@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "models/tlm/clock.h"
-#include "obusim/errors.h"
+#include "models/tlm/report_types.h"
 
 namespace obu {
 namespace {
@@ -28,7 +28,8 @@ ProtocolMonitor::ProtocolMonitor(const sc_core::sc_module_name& name) : sc_modul
 
 void ProtocolMonitor::require(bool rule_holds, const char* breach) const {
     if (!rule_holds) {
-        throw SimulationError(fmt::format("{}: {} at {:.6f} ms", name(), breach, to_milliseconds(now())));
+        const auto text = fmt::format("{}: {} at {:.6f} ms", name(), breach, to_milliseconds(now()));
+        SC_REPORT_ERROR(report_type::kProtocol, text.c_str());
     }
 }
 
@@ -47,14 +48,13 @@ void ProtocolMonitor::begin(Payload& payload, const sc_core::sc_time& delay) {
     require(payload.get_command() == tlm::TLM_IGNORE_COMMAND ||
                 (payload.get_data_ptr() != nullptr && payload.get_data_length() > 0),
             "a request had no data");
-    open_[&payload] = {tlm::UNINITIALIZED_PHASE, sc_core::sc_time_stamp() + delay, payload.get_command(),
-                       payload.get_data_ptr(), payload.get_data_length()};
+    open_.insert_or_assign(&payload, Transaction(payload, sc_core::sc_time_stamp() + delay));
 }
 
 ProtocolMonitor::Transaction& ProtocolMonitor::check_unchanged(const Payload& payload,
                                                                const sc_core::sc_time& delay) {
-    const auto found = open_.find(&payload);
-    require(found != open_.end(), "a phase came for a transaction that is not open");
+    const auto [found, is_new] = open_.try_emplace(&payload, payload, sc_core::SC_ZERO_TIME);
+    require(!is_new, "a phase came for a transaction that is not open");
     auto& transaction = found->second;
     require(payload.get_command() == transaction.command && payload.get_data_ptr() == transaction.data &&
                 payload.get_data_length() == transaction.length,

@@ -9,7 +9,7 @@
 
 namespace obu {
 
-/// Sits on a link and throws SimulationError at any breach of the TLM-2.0 base protocol: phase order, the
+/// Sits on a link and reports an error at any breach of the TLM-2.0 base protocol: phase order, the
 /// request and response exclusion rules, calls from inside calls, time running backwards, response
 /// status and payload lifetime.
 class ProtocolMonitor : public sc_core::sc_module,
@@ -21,13 +21,16 @@ public:
 
     explicit ProtocolMonitor(const sc_core::sc_module_name& name);
 
-    /// Throws if a transaction has begun and not ended.
+    /// Reports an error if a transaction has begun and not ended.
     void expect_finished() const;
 
 private:
     using Payload = tlm::tlm_generic_payload;
 
     struct Transaction {
+        Transaction(const Payload& payload, const sc_core::sc_time& start)
+            : time(start), command(payload.get_command()), data(payload.get_data_ptr()), length(payload.get_data_length()) {}
+
         tlm::tlm_phase phase;
         sc_core::sc_time time;
         tlm::tlm_command command;

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "obusim/errors.h"
+#include "models/tlm/report_types.h"
 
 namespace obu {
 namespace {
@@ -18,8 +18,10 @@ bool comes_before(const EventFifo::Event& a, const EventFifo::Event& b) {
 
 void EventFifo::post(const Event& event) {
     if (events_.size() == kCapacity) {
-        throw SimulationError("the event FIFO overflowed at " + sc_core::sc_time_stamp().to_string() +
-                              "; firmware must read EVENT_UNIT for every arrival and completion");
+        const auto text = "the event FIFO overflowed at " + sc_core::sc_time_stamp().to_string() +
+                          "; firmware must read EVENT_UNIT for every arrival and completion";
+        SC_REPORT_ERROR(report_type::kFirmware, text.c_str());
+        return;
     }
     posts(event);
     events_.push_back(event);

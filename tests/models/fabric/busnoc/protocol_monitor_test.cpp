@@ -3,7 +3,7 @@
 #include <tlm_utils/simple_initiator_socket.h>
 #include <tlm_utils/simple_target_socket.h>
 
-#include "obusim/errors.h"
+#include "tests/support/reports.h"
 #include "obusim/packet.h"
 #include "tests/support/simulate.h"
 
@@ -116,12 +116,9 @@ TEST(ProtocolMonitor, NamesEachBreachAndLetsLawfulTrafficPass) {
     sc_core::sc_vector<Link> links("link", all.size());
     test::simulate([&] {
         for (std::size_t i = 0; i < all.size(); ++i) {
-            std::string message;
-            try {
-                all[i].play(links[i]);
-            } catch (const SimulationError& error) {
-                message = error.what();
-            }
+            const test::ExpectedReports reports("obusim/protocol");
+            all[i].play(links[i]);
+            const auto message = reports.messages.empty() ? "" : reports.messages.front();
             EXPECT_EQ(message.empty(), all[i].breach.empty()) << "case " << i << ": " << message;
             EXPECT_NE(message.find(all[i].breach), std::string::npos) << "case " << i << ": " << message;
         }
