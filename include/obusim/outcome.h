@@ -30,13 +30,14 @@ enum class Outcome {
     QueueFull,
     TooOld,
     Skipped,
+    Reset,
 };
 
-inline constexpr std::array<std::string_view, 20> kOutcomeNames{
-    "verified",       "signed",         "in_flight",  "bad_signature", "bad_certificate",
-    "unknown_signer", "unknown_issuer", "expired",    "stale",         "replayed",
-    "unsecured",      "unsupported",    "malformed",  "undecryptable", "not_permitted",
-    "out_of_region",  "revoked",        "queue_full", "too_old",       "skipped"};
+inline constexpr std::array<std::string_view, 21> kOutcomeNames{
+    "verified",       "signed",        "in_flight",     "bad_signature", "bad_certificate", "unknown_signer",
+    "unknown_issuer", "expired",       "stale",         "replayed",      "unsecured",       "unsupported",
+    "malformed",      "undecryptable", "not_permitted", "out_of_region", "revoked",         "queue_full",
+    "too_old",        "skipped",       "reset"};
 
 constexpr std::string_view name_of(Outcome outcome) {
     return kOutcomeNames[static_cast<std::size_t>(outcome)];
