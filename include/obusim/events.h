@@ -34,6 +34,12 @@ inline constexpr std::array<std::string_view, 11> kBlockNames{
     "noc_wide", "noc_small", "parser",         "controller", "dna", "cache",
     "hash",     "engine",    "signing_engine", "cipher",     "prng"};
 
+/// A reset ends these blocks' spans at its time, although they were reported to last longer.
+constexpr bool is_cut_short_by_reset(Block block) {
+    return block == Block::Parser || block == Block::Hash || block == Block::Engine ||
+           block == Block::SigningEngine || block == Block::Cipher;
+}
+
 /// A block is busy from `start` to `end`, which may both lie ahead. One instance's spans never overlap.
 struct Activity {
     Block block;

@@ -37,6 +37,10 @@ public:
     /// not fit the memory that the OBU was built with.
     void set_revocation_lists(const std::vector<RevocationList>& lists);
 
+    /// Drops the messages that have no verdict, empties the cache and starts the firmware again. Keys, the
+    /// pseudonym, the nonce generator and the replay filter survive. Not for a probe's observer to call.
+    void reset();
+
     /// A promise to call the OBU only from SystemC processes until `time`, and not between calls of sc_start.
     /// It makes the simulation quicker, and changes no result.
     void allow_lead_until(SimTime time);

@@ -25,6 +25,9 @@ struct PacketInfo : tlm::tlm_extension<PacketInfo> {
     Priority priority = Priority::Low;
     /// No more packets of this message follow.
     bool is_last = true;
+    /// Set by an initiator that is reset while the transaction is open: the bus ends it without delivering
+    /// it.
+    bool is_withdrawn = false;
     /// Set by the bus, so that a target can tell interleaved messages apart.
     unsigned source = 0;
 

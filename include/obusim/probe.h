@@ -39,6 +39,8 @@ struct ObuProbes {
     Probe<CacheEvent> cache;
     Probe<QueueLevel> queue;
     Probe<ConsoleLine> console;
+    /// The time of each reset, ahead of the verdicts that it causes.
+    Probe<SimTime> reset;
 };
 
 }  // namespace obu

@@ -42,7 +42,7 @@ public:
         Wait,
         /// Control went back, as it does in each pass of a loop. See mark().
         Loop,
-        /// See fault(). It is not run again.
+        /// See fault(). It is not run again before a reset.
         Fault,
     };
 
@@ -73,6 +73,8 @@ public:
     /// The input has woken it with interrupts enabled: it takes the slots that this needs, and an entry is
     /// due.
     virtual void sample_interrupt() = 0;
+    /// Back to its state at power-on, memories included. The count of slots goes on.
+    virtual void reset() = 0;
     /// Such as "stack overflow".
     virtual std::string fault() const = 0;
 

@@ -40,6 +40,7 @@ public:
 
     // As in Obu.
     void set_revocation_lists(const std::vector<RevocationList>& lists);
+    void reset();
     void allow_lead_until(SimTime time);
     bool is_idle() const;
     void expect_links_finished() const;

@@ -19,6 +19,11 @@ void Agenda::add(SimTime time, std::function<void()> action) {
     due_.notify(to_sc_time(entries_.back().time - now()));
 }
 
+void Agenda::reset() {
+    entries_.clear();
+    due_.cancel();
+}
+
 void Agenda::run_due() {
     const auto time = now();
     while (!entries_.empty() && entries_.back().time <= time) {

@@ -6,15 +6,18 @@
 #include <vector>
 
 #include "models/tlm/clock.h"
+#include "models/tlm/resettable.h"
 
 namespace obu {
 
 /// Runs actions at given times; those for one time in the order in which they were added.
-class Agenda : public sc_core::sc_module {
+class Agenda : public sc_core::sc_module, public Resettable {
 public:
     explicit Agenda(const sc_core::sc_module_name& name);
 
     void add(SimTime time, std::function<void()> action);
+    /// Forgets every action.
+    void reset() override;
     bool is_empty() const { return entries_.empty(); }
 
 private:

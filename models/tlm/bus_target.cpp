@@ -8,7 +8,7 @@ namespace obu {
 BusTarget::BusTarget(const sc_core::sc_module_name& name) : sc_module(name) {
     socket.bind(*this);
     SC_METHOD(make_room);
-    sensitive << response_ended_;
+    sensitive << room_due_;
     dont_initialize();
 }
 
@@ -52,7 +52,7 @@ tlm::tlm_sync_enum BusTarget::nb_transport_fw(tlm::tlm_generic_payload& payload,
         respond_from_ = std::max(respond_from_, now() + to_sim_time(delay));
         if (held_ != nullptr) {
             // The backward path may not be called from inside the forward one.
-            response_ended_.notify(delay);
+            make_room_after(delay);
         }
         return tlm::TLM_COMPLETED;
     }

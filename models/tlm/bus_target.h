@@ -4,12 +4,13 @@
 #include <tlm>
 
 #include "models/tlm/clock.h"
+#include "models/tlm/resettable.h"
 #include "obusim/packet.h"
 
 namespace obu {
 
 /// A block that answers blocking and four-phase transport alike.
-class BusTarget : public sc_core::sc_module, protected tlm::tlm_fw_transport_if<> {
+class BusTarget : public sc_core::sc_module, public Resettable, protected tlm::tlm_fw_transport_if<> {
 public:
     tlm::tlm_target_socket<> socket{"socket"};
 
@@ -31,6 +32,8 @@ protected:
     /// While this is false the bus is held up. Call make_room() when it may have changed.
     virtual bool has_room() const { return true; }
     void make_room();
+    /// The same, for a caller that may be outside any process, or inside a transport call.
+    void make_room_after(const sc_core::sc_time& delay) { room_due_.notify(delay); }
 
 private:
     SC_HAS_PROCESS(BusTarget);
@@ -52,7 +55,7 @@ private:
     bool response_is_open_ = false;
     unsigned blocked_callers_ = 0;
     sc_core::sc_event room_;
-    sc_core::sc_event response_ended_;
+    sc_core::sc_event room_due_;
 };
 
 }  // namespace obu

@@ -34,12 +34,40 @@ Inlet::Status Inlet::write(const Access& access, ByteSpan data) {
     return tlm::TLM_OK_RESPONSE;
 }
 
+void Inlet::reset() {
+    std::vector<Message> arrived;
+    messages_.erase_if([&arrived](Message& message) {
+        const bool has_arrived = message.arrival <= now();
+        if (has_arrived) {
+            arrived.push_back(message);
+        }
+        return has_arrived;
+    });
+    ended_.cancel();
+    if (!messages_.empty()) {
+        begin_first();
+    }
+    for (auto& message : arrived) {
+        abandon(message);
+    }
+    make_room_after(sc_core::SC_ZERO_TIME);
+}
+
 void Inlet::begin_first() {
     const auto start = std::max(now(), messages_.front().arrival);
-    ended_.notify(to_sc_time(start + begin(messages_.front(), start) - now()));
+    ends_at_ = start + begin(messages_.front(), start);
+    ended_.notify(to_sc_time(ends_at_ - now()));
 }
 
 void Inlet::end_first() {
+    // A reset cannot cancel an event that has already made this process runnable.
+    if (messages_.empty()) {
+        return;
+    }
+    if (ends_at_ > now()) {
+        ended_.notify(to_sc_time(ends_at_ - now()));
+        return;
+    }
     end(messages_.front());
     messages_.pop();
     if (!messages_.empty()) {

@@ -13,6 +13,8 @@ public:
     /// One message is worked on while the next comes in. Any more hold up the bus.
     static constexpr std::size_t kBufferedMessages = 2;
 
+    /// Gives up the messages that have arrived. One that is still crossing the bus arrives as usual.
+    void reset() override;
     bool is_empty() const { return messages_.empty(); }
 
 protected:
@@ -30,6 +32,8 @@ protected:
     virtual SimTime begin(const Message& message, SimTime start) = 0;
     /// The work has ended. The message's bytes may be taken.
     virtual void end(Message& message) = 0;
+    /// In place of end(), at a reset.
+    virtual void abandon(Message& message) = 0;
 
 private:
     SC_HAS_PROCESS(Inlet);
@@ -43,6 +47,7 @@ private:
     /// By source.
     std::vector<Bytes> partial_;
     RecyclingQueue<Message> messages_;
+    SimTime ends_at_{};
     sc_core::sc_event ended_;
 };
 

@@ -45,6 +45,28 @@ void Port::read(const Header& header, std::size_t size, Done done) {
     launch(transfer);
 }
 
+std::vector<Port::Header> Port::take_back_waiting() {
+    const Transfer* begun = in_flight_ != nullptr ? &transfers_.front() : nullptr;
+    std::vector<Header> headers;
+    transfers_.erase_if([&](const Transfer& transfer) {
+        if (&transfer != begun) {
+            headers.push_back(transfer.header);
+        }
+        return &transfer != begun;
+    });
+    return headers;
+}
+
+void Port::reset() {
+    take_back_waiting();
+    if (in_flight_ != nullptr) {
+        transfers_.front().done = {};
+        // The target of a message in several packets could not tell that its rest will never come.
+        in_flight_->get_extension<PacketInfo>()->is_withdrawn =
+            in_flight_->get_data_length() == transfers_.front().data.size();
+    }
+}
+
 Port::Transfer& Port::enqueue(tlm::tlm_command command, const Header& header, Done done) {
     auto& transfer = runs_ahead_ && !done ? unqueued_ : transfers_.push();
     transfer.command = command;
@@ -105,7 +127,10 @@ void Port::announce_ends() {
         if (must_yield()) {
             wait(sc_core::SC_ZERO_TIME);
         }
-        end_transfer();
+        // After a reset, the transfer for which this thread woke may be gone.
+        if (!transfers_.empty() && transfers_.front().end <= now()) {
+            end_transfer();
+        }
         is_asleep_ = transfers_.empty();
         if (!is_asleep_) {
             proceed_.notify(to_sc_time(transfers_.front().end - now()));
@@ -116,14 +141,14 @@ void Port::announce_ends() {
 void Port::transport_blocking() {
     for (;; wait()) {
         while (!transfers_.empty()) {
-            auto& packet = make_packet(transfers_.front(), transfers_.front().data.size());
+            in_flight_ = &make_packet(transfers_.front(), transfers_.front().data.size());
             sc_core::sc_time delay;
-            socket->b_transport(packet, delay);
+            socket->b_transport(*in_flight_, delay);
             wait(delay);
             if (must_yield()) {
                 wait(sc_core::SC_ZERO_TIME);
             }
-            end_packet(packet);
+            end_packet(*std::exchange(in_flight_, nullptr));
         }
         is_asleep_ = true;
     }

@@ -4,16 +4,18 @@
 #include <functional>
 #include <systemc>
 #include <tlm>
+#include <vector>
 
 #include "models/tlm/clock.h"
 #include "models/tlm/recycling_queue.h"
+#include "models/tlm/resettable.h"
 #include "obusim/block_params.h"
 #include "obusim/packet.h"
 
 namespace obu {
 
 /// Starts a block's transfers, one after the other. No other initiator knows the timing mode.
-class Port : public sc_core::sc_module, protected tlm::tlm_bw_transport_if<> {
+class Port : public sc_core::sc_module, public Resettable, protected tlm::tlm_bw_transport_if<> {
 public:
     struct Params {
         Timing timing;
@@ -43,6 +45,10 @@ public:
     void read(const Header& header, std::size_t size, Done done);
     /// For a caller that is ahead of the kernel, with no event in between: its time has come to `time`.
     void catch_up(SimTime time) { next_start_ = std::max(next_start_, time); }
+    /// Takes back the transfers that have not begun, and returns their headers.
+    std::vector<Header> take_back_waiting();
+    /// Forgets every transfer, and calls no Done. A packet that the bus has not delivered yet is withdrawn.
+    void reset() override;
     /// Transfers that have not ended, less those that ran ahead and have no one to tell.
     std::size_t backlog() const { return transfers_.size(); }
     bool is_idle() const { return transfers_.empty() && next_start_ <= now(); }

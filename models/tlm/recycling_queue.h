@@ -19,6 +19,17 @@ public:
     }
 
     void pop() { spare_.splice(spare_.begin(), used_, used_.begin()); }
+
+    /// Asks about each element in turn, from the front.
+    template <typename Predicate>
+    void erase_if(Predicate goes) {
+        for (auto next = used_.begin(); next != used_.end();) {
+            if (const auto element = next++; goes(*element)) {
+                spare_.splice(spare_.begin(), used_, element);
+            }
+        }
+    }
+
     Element& front() { return used_.front(); }
     bool empty() const { return used_.empty(); }
     std::size_t size() const { return used_.size(); }

@@ -5,11 +5,11 @@
 #include <cstdlib>
 #include <systemc>
 
+#include "models/tlm/report_types.h"
 #include "obusim/errors.h"
 #include "platform/cli/command_line.h"
 #include "platform/cli/commands/commands.h"
 #include "platform/cli/standard_output.h"
-#include "models/tlm/report_types.h"
 
 namespace obu {
 namespace {

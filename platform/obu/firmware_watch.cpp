@@ -310,4 +310,14 @@ bool FirmwareWatch::is_dormant() const {
            !is_any_unit_busy();
 }
 
+void FirmwareWatch::reset() {
+    claims_.assign(claims_.size(), {});
+    last_order_on_tick_.reset();
+    last_event_taken_ = last_progress_ = now();
+    entries_at_last_event_ = controller_.interrupt_entries();
+    last_rest_ = time_at_rest_ = {};
+    has_shed_ = false;
+    note_action(now());
+}
+
 }  // namespace obu

@@ -30,6 +30,8 @@ public:
     bool is_stuck() const;
     /// The firmware has long been waiting, and nothing is under way that could wake it.
     bool is_dormant() const;
+    /// Firmware that starts anew is not blamed for its earlier life.
+    void reset();
 
 private:
     /// A write to COMMAND or ENGINE_COMMAND.

@@ -5,12 +5,14 @@
 #include "models/fabric/endpoints/endpoints.h"
 #include "obusim/security_module.h"
 #include "platform/obu/params_check.h"
+#include "platform/obu/reset_gate.h"
 
 namespace obu {
 
 struct Obu::Parts {
-    explicit Parts(const ObuParams& params)
-        : wide("wide_noc", params.wide_bus, Block::NocWide),
+    Parts(const ObuParams& params, const Obu& obu)
+        : gate(obu),
+          wide("wide_noc", params.wide_bus, Block::NocWide),
           small("small_noc", params.small_bus, Block::NocSmall),
           radio("radio", {{params.timing, params.wide_bus.packet_bytes}, params.radio_frames}),
           ipm("ipm", {{params.timing, params.small_bus.packet_bytes}, params.ipm_service}),
@@ -38,6 +40,14 @@ struct Obu::Parts {
         routing.deliveries.forward_to(probes.delivery);
     }
 
+    void reset() {
+        security.reset();
+        for (Resettable* block : std::initializer_list<Resettable*>{&wide, &small, &radio, &ipm, &routing}) {
+            block->reset();
+        }
+    }
+
+    ResetGate gate;
     ObuProbes probes;
     BusNoc wide;
     BusNoc small;
@@ -49,7 +59,7 @@ struct Obu::Parts {
 };
 
 Obu::Obu(const sc_core::sc_module_name& name, const ObuParams& params)
-    : sc_module(name), parts_(std::make_unique<Parts>(checked(params))) {}
+    : sc_module(name), parts_(std::make_unique<Parts>(checked(params), *this)) {}
 
 Obu::~Obu() = default;
 
@@ -83,6 +93,10 @@ void Obu::set_clock(Time64 reading) {
 
 void Obu::set_revocation_lists(const std::vector<RevocationList>& lists) {
     parts_->security.set_revocation_lists(lists);
+}
+
+void Obu::reset() {
+    parts_->gate.pass([this] { parts_->reset(); });
 }
 
 void Obu::allow_lead_until(SimTime time) {

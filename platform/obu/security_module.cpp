@@ -1,10 +1,13 @@
 #include "obusim/security_module.h"
 
+#include <fmt/core.h>
+
 #include "models/fabric/busnoc/busnoc.h"
 #include "models/fabric/busnoc/protocol_monitor.h"
 #include "models/fabric/register_set/register_set.h"
 #include "models/fabric/slots/noc_interfaces.h"
 #include "models/processors/controller/controller.h"
+#include "models/tlm/report_types.h"
 #include "models/units/cert_cache/cert_cache.h"
 #include "models/units/cipher/cipher_unit.h"
 #include "models/units/hash/hash_unit.h"
@@ -16,6 +19,7 @@
 #include "platform/obu/inventory.h"
 #include "platform/obu/params_check.h"
 #include "platform/obu/processor_choice.h"
+#include "platform/obu/reset_gate.h"
 #include "platform/obu/software_engine.h"
 
 namespace obu {
@@ -87,8 +91,9 @@ RegisterSet::Params register_params(const ObuParams& params) {
 }  // namespace
 
 struct SecurityModule::Parts {
-    explicit Parts(const ObuParams& params)
-        : records(records_of(params)),
+    Parts(const ObuParams& params, const SecurityModule& module)
+        : gate(module),
+          records(records_of(params)),
           slots({slot_counts(params).received, slot_counts(params).own}),
           parser(parser_params(params)),
           checker({params.freshness, params.replay_entries, params.firmware}),
@@ -148,6 +153,20 @@ struct SecurityModule::Parts {
         events.posts.connect([this](const EventFifo::Event&) { controller.ports_changed(); });
     }
 
+    void reset() {
+        resets(now());
+        // The controller is first, as it catches up on what it did before.
+        for (Resettable* block : std::initializer_list<Resettable*>{
+                 &controller, &registers, &events, &dna, &data_bus, &key_bus, &hash, &cipher, &cache, &keys,
+                 &revocation, &prng, &checker, &slots, &frames, &requests}) {
+            block->reset();
+        }
+        for (auto& engine : engines) {
+            engine->reset();
+        }
+        watch.reset();
+    }
+
     void forward_to(ObuProbes& probes) {
         for (auto* activity : {&frames.activity, &data_bus.activity, &key_bus.activity, &hash.activity,
                                &cipher.activity, &prng.activity, &controller.activity}) {
@@ -156,12 +175,15 @@ struct SecurityModule::Parts {
         for (auto& engine : engines) {
             engine->activity.forward_to(probes.activity);
         }
+        resets.forward_to(probes.reset);
         slots.verdicts.forward_to(probes.verdict);
         slots.levels.forward_to(probes.queue);
         cache.events.forward_to(probes.cache);
         registers.console.forward_to(probes.console);
     }
 
+    ResetGate gate;
+    Probe<SimTime> resets;
     Records records;
     SlotBank slots;
     Parser parser;
@@ -187,7 +209,7 @@ struct SecurityModule::Parts {
 
 SecurityModule::SecurityModule(const sc_core::sc_module_name& name, const ObuParams& params,
                                ObuProbes& probes, Drops drops)
-    : sc_module(name), parts_(std::make_unique<Parts>(checked(params))) {
+    : sc_module(name), parts_(std::make_unique<Parts>(checked(params), *this)) {
     wide_in.bind(parts_->frames.socket);
     small_in.bind(parts_->requests.socket);
     parts_->dna.wide_out.socket.bind(wide_out);
@@ -195,6 +217,12 @@ SecurityModule::SecurityModule(const sc_core::sc_module_name& name, const ObuPar
     parts_->forward_to(probes);
     if (drops == Drops::Answered) {
         parts_->slots.drops.connect([&dna = parts_->dna](const SlotBank::Drop& drop) { dna.notify(drop); });
+    }
+    if (const auto room = slot_counts(params).waiting; room < params.firmware.queue_depth) {
+        const auto text =
+            fmt::format("{}: firmware.queue_depth is {} in effect: the engines need the rest of the {} slots",
+                        this->name(), room, kMaxSlots);
+        SC_REPORT_WARNING(report_type::kParameters, text.c_str());
     }
 }
 
@@ -215,6 +243,10 @@ void SecurityModule::set_clock(Time64 reading) {
 void SecurityModule::set_revocation_lists(const std::vector<RevocationList>& lists) {
     parts_->revocation.load(lists);
     parts_->dna.note_revocation_lists(parts_->revocation.edition());
+}
+
+void SecurityModule::reset() {
+    parts_->gate.pass([this] { parts_->reset(); });
 }
 
 void SecurityModule::allow_lead_until(SimTime time) {

@@ -63,6 +63,7 @@ public:
             const Message* message = scoreboard_.find(event.message);
             cache_events_.push(event.time, {event, message != nullptr ? message->arrival : event.time});
         });
+        probes.reset.connect([this](SimTime time) { busy_.cut_at_reset(time); });
         probes.queue.connect([this](const QueueLevel& level) { queue_levels_.push(level.time, level); });
         for (const auto& tracer : tracers_) {
             probes.console.connect([&trace = *tracer](const ConsoleLine& line) { trace.console(line); });

@@ -16,7 +16,8 @@ std::map<std::string, ExpectedReports*>& expected_by_type() {
 }  // namespace
 
 void handle_report(const sc_core::sc_report& report, const sc_core::sc_actions& actions) {
-    if (const auto found = expected_by_type().find(report.get_msg_type()); found != expected_by_type().end()) {
+    if (const auto found = expected_by_type().find(report.get_msg_type());
+        found != expected_by_type().end()) {
         found->second->messages.emplace_back(report.get_msg());
     } else if (report.get_severity() == sc_core::SC_WARNING) {
         ADD_FAILURE() << "unexpected " << report.what();

@@ -193,7 +193,11 @@ void BusNoc::deliver() {
     auto& payload = *initiator_states_[owner_].request;
     state_ = State::AwaitingTargets;
     report(payload, owned_since_, now());
-    for (auto nodes = route(payload); nodes != 0;) {
+    const bool is_withdrawn = packet_info(payload).is_withdrawn;
+    if (is_withdrawn) {
+        payload.set_response_status(tlm::TLM_OK_RESPONSE);
+    }
+    for (auto nodes = is_withdrawn ? 0 : route(payload); nodes != 0;) {
         auto* target = targets[take_node(nodes)];
         auto& copy = copy_for_target(payload, owner_);
         tlm::tlm_phase phase = tlm::BEGIN_REQ;

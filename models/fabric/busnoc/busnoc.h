@@ -10,6 +10,7 @@
 
 #include "models/fabric/busnoc/arbiter.h"
 #include "models/tlm/clock.h"
+#include "models/tlm/resettable.h"
 #include "obusim/packet.h"
 #include "obusim/probe.h"
 
@@ -19,7 +20,7 @@ namespace obu {
 ///
 /// A blocking call holds it for a whole message, first come first served. Four-phase requests are arbitrated
 /// one by one, and each holds it until all of its targets have taken the packet.
-class BusNoc : public sc_core::sc_module {
+class BusNoc : public sc_core::sc_module, public Resettable {
 public:
     tlm_utils::multi_passthrough_target_socket<BusNoc> initiators{"initiators"};
     /// The nth one bound answers to node_address(n).
@@ -27,6 +28,9 @@ public:
     Probe<Activity> activity;
 
     BusNoc(const sc_core::sc_module_name& name, const BusParams& params, Block reported_as);
+
+    /// Starts the arbiter afresh. Open transactions go on, and take their cycles.
+    void reset() override { arbiter_ = Arbiter(params_.arbitration); }
 
 private:
     SC_HAS_PROCESS(BusNoc);

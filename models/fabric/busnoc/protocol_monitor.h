@@ -29,7 +29,10 @@ private:
 
     struct Transaction {
         Transaction(const Payload& payload, const sc_core::sc_time& start)
-            : time(start), command(payload.get_command()), data(payload.get_data_ptr()), length(payload.get_data_length()) {}
+            : time(start),
+              command(payload.get_command()),
+              data(payload.get_data_ptr()),
+              length(payload.get_data_length()) {}
 
         tlm::tlm_phase phase;
         sc_core::sc_time time;

@@ -23,6 +23,7 @@ public:
     void conclude(Slot& slot, UnitStatus status) { seek_offer(slot, status, 0); }
     /// Keeps the CA on offer if it has passed, and takes the lookup up again.
     void learn(Slot& slot);
+    void reset() { free_at_ = {}; }
 
 private:
     /// Null for a CA that is not known.

@@ -18,6 +18,7 @@ public:
     void decrypt(Slot& slot);
     /// `done` gets the values.
     void expand(const LinkageJob& job, Port::Done done);
+    void reset() { turns_.clear(); }
 
     void done_at(unsigned unit, SimTime time) override;
 

@@ -84,4 +84,15 @@ void Dna::verdict(VerdictCode code, Slot& slot, SimTime time) {
     outlet_.carry_out(code, outcome, slot);
 }
 
+void Dna::reset() {
+    agenda_.reset();
+    data.reset();
+    keys.reset();
+    hashes_.reset();
+    lookups_.reset();
+    engines_.reset();
+    ciphers_.reset();
+    revocation_.reset();
+}
+
 }  // namespace obu

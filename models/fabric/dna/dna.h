@@ -12,7 +12,7 @@ namespace obu {
 /// The Direct Network Access controller: firmware decides, and it moves the bytes. Each command throws
 /// FirmwareFault if the slot or the unit is not ready for it. Its time must lie before the kernel's next
 /// event.
-class Dna : public sc_core::sc_module {
+class Dna : public sc_core::sc_module, public Resettable {
 public:
     struct Params {
         Timing timing;
@@ -43,6 +43,8 @@ public:
     void notify(const SlotBank::Drop& drop) { outlet_.notify(drop); }
     /// The revocation table holds this edition of the lists.
     void note_revocation_lists(std::uint32_t edition) { revocation_.set_edition(edition); }
+    /// Forgets all work on slots. What it sends over the NoCs has its verdict, and still leaves.
+    void reset() override;
     const Schemes& schemes() const { return context_.records.schemes(); }
     const EngineSequencer& engines() const { return engines_; }
     bool is_idle() const {

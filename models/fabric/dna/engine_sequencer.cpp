@@ -115,4 +115,11 @@ void EngineSequencer::finish(Lane& lane, const Answer& answer) {
     dna_.finish(slot, busy::kEngine, lane.unit, lane.status);
 }
 
+void EngineSequencer::reset() {
+    for (Lane& lane : lanes_) {
+        lane.slot = nullptr;
+        lane.status = UnitStatus::Ok;
+    }
+}
+
 }  // namespace obu

@@ -24,6 +24,7 @@ public:
     EngineSequencer(const DnaContext& dna, const std::vector<EngineLane>& engines, bool assume_all);
 
     void start(unsigned engine, EngineCommand command, Slot& slot);
+    void reset();
     std::size_t size() const { return lanes_.size(); }
     bool is_busy(unsigned engine) const { return lanes_[engine].slot != nullptr; }
     /// Whether the engine can do the slot's next job. If none of the pool can, every one will do, to refuse

@@ -117,4 +117,9 @@ void HashSequencer::finish(UnitStatus status) {
     }
 }
 
+void HashSequencer::reset() {
+    jobs_.clear();
+    step_ = Step::First;
+}
+
 }  // namespace obu

@@ -17,6 +17,7 @@ public:
     void hash_authority(Slot& slot);
     /// A lookup has ended; the second hash may have been waiting for it.
     void resume();
+    void reset();
 
     void done_at(unsigned unit, SimTime time) override;
 

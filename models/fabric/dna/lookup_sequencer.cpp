@@ -129,6 +129,11 @@ void LookupSequencer::forget(Slot& slot) {
     }
 }
 
+void LookupSequencer::reset() {
+    chains_.reset();
+    waiting_.clear();
+}
+
 void LookupSequencer::abandon_claim(Slot& slot) {
     slot.descriptor.flags &= static_cast<std::uint8_t>(~slot_flag::kNewCertificate);
     const auto id = slot.descriptor.signer;

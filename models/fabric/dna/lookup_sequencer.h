@@ -28,6 +28,7 @@ public:
     void forget(Slot& slot);
     /// Ends a lookup that has passed through the RevocationSequencer.
     void conclude(Slot& slot, UnitStatus status);
+    void reset();
 
 private:
     void search(Slot& slot);

@@ -57,6 +57,12 @@ void RevocationSequencer::forget(const Slot& slot) {
     waiters_.erase(std::remove_if(waiters_.begin(), waiters_.end(), is_it), waiters_.end());
 }
 
+void RevocationSequencer::reset() {
+    orders_.clear();
+    waiters_.clear();
+    is_serving_ = false;
+}
+
 void RevocationSequencer::order(const Port::Header& header, ByteSpan data, Step done) {
     orders_.push_back({header, data.copy(), std::move(done)});
     if (orders_.size() == 1) {

@@ -28,6 +28,7 @@ public:
     void forget(const Slot& slot);
     /// The table holds new lists. Until the first call there is no table.
     void set_edition(std::uint32_t edition) { edition_ = edition; }
+    void reset();
 
     void done_at(unsigned unit, SimTime time) override;
 

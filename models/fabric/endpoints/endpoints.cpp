@@ -27,6 +27,13 @@ void Radio::receive(MessageId id, ByteSpan message, bool has_envelope, Network n
     out.write({wide_noc::kSecurityModule + (has_envelope ? secured : wide_noc::kNoEnvelope), id}, message);
 }
 
+void Radio::reset() {
+    for (const auto& frame : out.take_back_waiting()) {
+        verdicts({frame.message, now(), Outcome::Reset});
+    }
+    Sink::reset();
+}
+
 Ipm::Ipm(const sc_core::sc_module_name& name, const Params& params)
     : Sink(name, Endpoint::Ipm, params.service), out("out", params.port) {}
 
@@ -42,6 +49,15 @@ void Ipm::send(MessageId id, ByteSpan payload, Psid psid, bool attach_certificat
 
 void Ipm::change_pseudonym() {
     out.write({small_noc::kSecurityModule + small_noc::kChangePseudonym, kNoMessage, Priority::High}, {});
+}
+
+void Ipm::reset() {
+    for (const auto& request : out.take_back_waiting()) {
+        if ((request.address & kOffsetMask) != small_noc::kChangePseudonym) {
+            verdicts({request.message, now(), Outcome::Reset});
+        }
+    }
+    Sink::reset();
 }
 
 }  // namespace obu

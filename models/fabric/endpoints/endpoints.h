@@ -19,6 +19,8 @@ public:
 private:
     SimTime begin(const Message& /*message*/, SimTime /*start*/) override { return service_; }
     void end(Message& message) override;
+    /// It has been delivered; only the work on it is cut short.
+    void abandon(Message& message) override { end(message); }
 
     Endpoint endpoint_;
     SimTime service_;
@@ -34,12 +36,14 @@ public:
     };
 
     Port out;
-    /// Of the frames that found the buffer full.
+    /// Of the frames that it drops.
     Probe<Verdict> verdicts;
 
     Radio(const sc_core::sc_module_name& name, const Params& params);
 
     void receive(MessageId id, ByteSpan message, bool has_envelope, Network network);
+    /// Drops the frames that wait for the bus.
+    void reset() override;
 
 private:
     std::size_t frames_;
@@ -57,13 +61,15 @@ public:
     static constexpr std::size_t kBufferedRequests = 16;
 
     Port out;
-    /// Of the requests that found the buffer full.
+    /// Of the requests that it drops.
     Probe<Verdict> verdicts;
 
     Ipm(const sc_core::sc_module_name& name, const Params& params);
 
     void send(MessageId id, ByteSpan payload, Psid psid, bool attach_certificate);
     void change_pseudonym();
+    /// Drops the requests that wait for the bus.
+    void reset() override;
 };
 
 }  // namespace obu

@@ -8,12 +8,16 @@
 
 #include "models/fabric/register_set/register_map.h"
 #include "models/tlm/port_access.h"
+#include "models/tlm/resettable.h"
 #include "obusim/time.h"
 
 namespace obu {
 
 /// Decodes the controller's port accesses by the register map, and turns mistakes into error responses.
-class RegisterBank : public sc_core::sc_module, public tlm::tlm_fw_transport_if<>, public DirectPorts {
+class RegisterBank : public sc_core::sc_module,
+                     public tlm::tlm_fw_transport_if<>,
+                     public DirectPorts,
+                     public Resettable {
 public:
     tlm::tlm_target_socket<> socket{"socket"};
 
@@ -24,6 +28,8 @@ public:
     void observe_writes(Reg reg, Observer observer);
     /// The instruction that is making an access.
     CodeAddress origin() const { return present_->origin; }
+
+    void reset() override { latches_ = {}; }
 
     struct Touch {
         CodeAddress origin;

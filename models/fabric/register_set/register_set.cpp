@@ -225,6 +225,10 @@ void RegisterSet::hook_timer() {
 }
 
 void RegisterSet::tick() {
+    // A reset at the moment of a tick comes too late to cancel it.
+    if (tick_interval_ == SimTime::zero()) {
+        return;
+    }
     events_.post_once(Unit::Timer, UnitStatus::Ok);
     tick_.notify(to_sc_time(tick_interval_));
 }
@@ -268,6 +272,18 @@ void RegisterSet::flush_console() {
 void RegisterSet::end_test() {
     test_passed_ = true;
     sc_core::sc_pause();
+}
+
+void RegisterSet::reset() {
+    RegisterBank::reset();
+    flush_console();
+    event_ = {};
+    slot_select_ = kNoSlot;
+    engine_select_ = 0;
+    std::fill(engine_owners_.begin(), engine_owners_.end(), kNoSlot);
+    timer_period_ = {};
+    tick_interval_ = {};
+    tick_.cancel();
 }
 
 }  // namespace obu

@@ -27,6 +27,8 @@ public:
     bool test_passed() const { return test_passed_; }
     /// Gives out a console line that has no end yet.
     void flush_console();
+    /// All registers but TIMER, which counts from the start of the run, return to their first values.
+    void reset() override;
 
     // For observers.
     const EventFifo::Event& last_event() const { return event_; }

@@ -3,12 +3,13 @@
 #include "models/fabric/slots/heard_table.h"
 #include "models/fabric/slots/replay_filter.h"
 #include "models/fabric/slots/slot.h"
+#include "models/tlm/resettable.h"
 #include "obusim/block_params.h"
 
 namespace obu {
 
 /// The comparators behind SLOT_FINDINGS and SLOT_SILENCE. What follows from a finding is for firmware to say.
-class Checker {
+class Checker final : public Resettable {
 public:
     struct Params {
         FreshnessLimits freshness;
@@ -33,6 +34,9 @@ public:
     std::optional<SimTime> silence(const Slot& slot) const;
     /// The message has passed, so another with its digest is a replay.
     void remember(const Slot& slot, SimTime time);
+
+    /// The replay filter survives: otherwise a reset would let every fresh message pass a second time.
+    void reset() override { heard_ = {}; }
 
 private:
     bool is_stale(const Slot& slot) const;

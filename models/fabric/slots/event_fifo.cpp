@@ -50,4 +50,9 @@ EventFifo::Event EventFifo::pop() {
     return event;
 }
 
+void EventFifo::reset() {
+    events_.clear();
+    interrupt.lower();
+}
+
 }  // namespace obu

@@ -6,13 +6,14 @@
 #include "models/fabric/slots/codes.h"
 #include "models/fabric/slots/interrupt_line.h"
 #include "models/tlm/clock.h"
+#include "models/tlm/resettable.h"
 #include "obusim/probe.h"
 
 namespace obu {
 
 /// Every arrival and completion, in order of time and then of unit, whichever the kernel serves first. The
 /// interrupt is high while any is unread.
-class EventFifo : public sc_core::sc_module {
+class EventFifo : public sc_core::sc_module, public Resettable {
 public:
     struct Event {
         Unit unit = Unit::None;
@@ -36,6 +37,7 @@ public:
     void post_once(Unit unit, UnitStatus status);
     /// The FIFO must not be empty.
     Event pop();
+    void reset() override;
     Unit next_unit() const { return events_.empty() ? Unit::None : events_.front().unit; }
     std::size_t size() const { return events_.size(); }
     const std::deque<Event>& unread() const { return events_; }

@@ -31,6 +31,10 @@ void FrameInterface::end(Message& message) {
     }
 }
 
+void FrameInterface::abandon(Message& message) {
+    slots_.turn_away(message.id, false, Outcome::Reset, now());
+}
+
 RequestInterface::RequestInterface(const sc_core::sc_module_name& name, const Parser& parser, SlotBank& slots,
                                    EventFifo& events)
     : Inlet(name, small_noc::kRequestMailboxes), parser_(parser), slots_(slots), events_(events) {}
@@ -45,6 +49,12 @@ void RequestInterface::end(Message& message) {
                         number_from<small_noc::PsidField>(bytes),
                         message.mailbox == small_noc::kSignWithCertificate);
         events_.post({Unit::Ipm, slot->number});
+    }
+}
+
+void RequestInterface::abandon(Message& message) {
+    if (message.mailbox != small_noc::kChangePseudonym) {
+        slots_.turn_away(message.id, true, Outcome::Reset, now());
     }
 }
 

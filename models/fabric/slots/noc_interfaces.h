@@ -18,6 +18,7 @@ public:
 private:
     SimTime begin(const Message& message, SimTime start) override;
     void end(Message& message) override;
+    void abandon(Message& message) override;
 
     Clock clock_;
     const Parser& parser_;
@@ -36,6 +37,7 @@ public:
 private:
     SimTime begin(const Message& /*message*/, SimTime /*start*/) override { return {}; }
     void end(Message& message) override;
+    void abandon(Message& message) override;
 
     const Parser& parser_;
     SlotBank& slots_;

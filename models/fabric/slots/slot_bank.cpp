@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "models/tlm/clock.h"
+
 namespace obu {
 
 SlotBank::SlotBank(const Params& params) : slots_(params.received + params.own), accounts_(slots_.size()) {
@@ -17,8 +19,7 @@ SlotBank::SlotBank(const Params& params) : slots_(params.received + params.own),
 Slot* SlotBank::admit(MessageId id, bool is_own, SimTime time) {
     auto& free = free_[is_own ? 1 : 0];
     if (free.empty()) {
-        verdicts({id, time, Outcome::QueueFull});
-        drops({id, is_own, Outcome::QueueFull, time});
+        turn_away(id, is_own, Outcome::QueueFull, time);
         return nullptr;
     }
     auto& slot = slots_[free.back()];
@@ -97,6 +98,22 @@ void SlotBank::decide(Slot& slot, Outcome outcome, SimTime time) {
 
 void SlotBank::release(Slot& slot) {
     free_[slot.is_own ? 1 : 0].push_back(slot.number);
+}
+
+void SlotBank::turn_away(MessageId id, bool is_own, Outcome outcome, SimTime time) const {
+    verdicts({id, time, outcome});
+    drops({id, is_own, outcome, time});
+}
+
+void SlotBank::reset() {
+    for (Slot& slot : slots_) {
+        if (slot.is_open) {
+            // Firmware that leads the kernel may itself have set off the reset.
+            decide(slot, Outcome::Reset, std::max(now(), accounts_[slot.number].stage_since));
+            slot.busy = 0;
+            release(slot);
+        }
+    }
 }
 
 }  // namespace obu

@@ -3,12 +3,13 @@
 #include <vector>
 
 #include "models/fabric/slots/slot.h"
+#include "models/tlm/resettable.h"
 #include "obusim/probe.h"
 
 namespace obu {
 
 /// The message slots, and the account of where each message's time goes.
-class SlotBank {
+class SlotBank final : public Resettable {
 public:
     struct Params {
         unsigned received;
@@ -44,6 +45,10 @@ public:
     /// Closes the slot to firmware. It is free again after release().
     void decide(Slot& slot, Outcome outcome, SimTime time);
     void release(Slot& slot);
+    /// Drops a message that has no slot.
+    void turn_away(MessageId id, bool is_own, Outcome outcome, SimTime time) const;
+    /// Drops the messages that have no verdict. The others keep their slots until they have left.
+    void reset() override;
 
     /// What the verdict will tell the observers. The hardware decides nothing by it.
     Verdict& books(const Slot& slot) { return accounts_[slot.number].books; }

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "obusim/errors.h"
+#include "models/tlm/report_types.h"
 
 namespace obu {
 namespace {
@@ -40,7 +40,7 @@ Controller::Controller(const sc_core::sc_module_name& name, const Params& params
     payload_.set_extension(port_access_);
 
     SC_METHOD(run);
-    sensitive << interrupt.pos();
+    sensitive << interrupt.pos() << ports_changed_;
     SC_METHOD(watch_interrupt);
 }
 
@@ -72,6 +72,23 @@ void Controller::ports_changed() {
     if (is_behind_) {
         ports_changed_.notify(sc_core::SC_ZERO_TIME);
     }
+}
+
+void Controller::reset() {
+    now_ = now();
+    catch_up();
+    if (sleep_ == Sleep::Awake) {
+        count_as_work();
+        report_work(core_.slot());
+    }
+    core_.reset();
+    core_.idle_until(std::max(core_.slot(), slot_from(now_)));
+    work_start_ = core_.slot();
+    loops_.forget();
+    sleep_ = Sleep::Awake;
+    has_access_failed_ = is_stop_due_ = port_access_->sleep = false;
+    port_access_->fault.clear();
+    ports_changed_.notify(sc_core::SC_ZERO_TIME);
 }
 
 void Controller::run() {
@@ -167,7 +184,8 @@ void Controller::look_ahead() {
 }
 
 bool Controller::sleeps_on() const {
-    return sleep_ != Sleep::Awake && (!line_ || (sleep_ == Sleep::InJump && !core_.interrupts().are_enabled));
+    return sleep_ != Sleep::Awake && (!line_ || sleep_ == Sleep::Halted ||
+                                      (sleep_ == Sleep::InJump && !core_.interrupts().are_enabled));
 }
 
 void Controller::wake() {
@@ -228,11 +246,11 @@ void Controller::step(std::uint64_t limit) {
             break;
         case Processor::Stop::Fault:
             fail(core_.fault());
+            break;
         case Processor::Stop::None:
             if (has_access_failed_) {
                 fail(port_access_->fault);
-            }
-            if (std::exchange(port_access_->sleep, false)) {
+            } else if (std::exchange(port_access_->sleep, false)) {
                 fall_asleep(Sleep::UntilRequest);
             }
             break;
@@ -362,7 +380,10 @@ void Controller::fail(const std::string& what) {
     if (supervisor_ != nullptr) {
         supervisor_->fault(message);
     }
-    throw SimulationError(message);
+    SC_REPORT_ERROR(report_type::kFirmware, message.c_str());
+    count_as_work();
+    report_work(core_.slot());
+    sleep_ = Sleep::Halted;
 }
 
 }  // namespace obu

@@ -13,6 +13,7 @@
 #include "models/processors/controller/loop_finder.h"
 #include "models/tlm/clock.h"
 #include "models/tlm/port_access.h"
+#include "models/tlm/resettable.h"
 #include "obusim/events.h"
 #include "obusim/probe.h"
 #include "obusim/processor.h"
@@ -28,8 +29,8 @@ namespace obu {
 /// instructions in between. With allow_lead_until() it runs ahead instead, which is quicker and gives the
 /// same.
 ///
-/// A firmware fault throws SimulationError, with the source line and the time.
-class Controller : public sc_core::sc_module, private ProcessorPorts {
+/// A firmware fault is reported as an error, with the source line and the time, and halts the core.
+class Controller : public sc_core::sc_module, public Resettable, private ProcessorPorts {
 public:
     struct Params {
         double clock_mhz = 50;
@@ -71,6 +72,9 @@ public:
     /// A steady port may read differently now, through no event that the kernel had pending.
     void ports_changed();
 
+    /// The firmware starts anew in the next slot.
+    void reset() override;
+
     /// By debug transport, which changes nothing. Nothing if the port does not answer.
     std::optional<std::uint8_t> peek(std::uint64_t port);
     void supervise(Supervisor* supervisor) { supervisor_ = supervisor; }
@@ -78,7 +82,7 @@ public:
     void skip_no_further_than(SimTime time) { skip_limit_ = std::min(skip_limit_, slot_from(time)); }
 
 private:
-    enum class Sleep { Awake, InJump, UntilRequest };
+    enum class Sleep { Awake, InJump, UntilRequest, Halted };
 
     void end_of_elaboration() override;
     void start_of_simulation() override;
@@ -102,7 +106,7 @@ private:
     std::uint64_t skip_passes();
     void count_as_work();
     void report_work(std::uint64_t end);
-    [[noreturn]] void fail(const std::string& what);
+    void fail(const std::string& what);
 
     SimTime time_of(std::uint64_t slot) const { return clock_.time(slot * core_.clocks_per_slot()); }
     std::uint64_t slot_from(SimTime time) const {

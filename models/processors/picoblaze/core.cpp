@@ -115,6 +115,12 @@ void Core::mark() {
     mark_.scratchpad = state_.scratchpad;
 }
 
+void Core::reset() {
+    state_ = {};
+    last_jump_ = {};
+    last_switch_.reset();
+}
+
 void Core::sample_interrupt() {
     idle_until(slot() + 1);
     state_.entry_due = state_.interrupts_enabled;

@@ -85,6 +85,8 @@ public:
     }
     /// Spends one slot on it, as a jump to itself would.
     void sample_interrupt() override;
+    /// Unlike the silicon's reset pin, it also clears the registers and the scratchpad.
+    void reset() override;
     std::string fault() const override { return fault_; }
     void mark() override;
     bool is_at_mark() const override { return state_ == mark_; }

@@ -85,4 +85,10 @@ void CertCache::end_claim(HashedId8 id) {
     claims_.erase(std::remove(claims_.begin(), claims_.end(), id), claims_.end());
 }
 
+void CertCache::reset() {
+    store_.clear();
+    claims_.clear();
+    records_.pack(cache_window::Answer{}, answer_);
+}
+
 }  // namespace obu

@@ -25,6 +25,9 @@ public:
 
     CertCache(const sc_core::sc_module_name& name, const Params& params, const Records& records);
 
+    /// Empties it.
+    void reset() override;
+
 private:
     Status write(const Access& access, ByteSpan data) override;
     ByteSpan readable(std::uint64_t offset, SimTime time) const override;

@@ -56,4 +56,11 @@ bool CertStore::erase(HashedId8 id) {
     return true;
 }
 
+void CertStore::clear() {
+    by_id_.clear();
+    vacant_.clear();
+    by_number_.clear();
+    entries_.clear();
+}
+
 }  // namespace obu

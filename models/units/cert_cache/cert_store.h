@@ -25,6 +25,7 @@ public:
     void mark_cleared(HashedId8 id, std::uint32_t edition);
     /// Whether it was there.
     bool erase(HashedId8 id);
+    void clear();
 
 private:
     struct Entry {

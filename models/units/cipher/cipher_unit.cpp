@@ -59,4 +59,10 @@ ByteSpan CipherUnit::readable(std::uint64_t offset, SimTime time) const {
     return offset == cipher_window::kOutput ? ByteSpan(output_) : ByteSpan();
 }
 
+void CipherUnit::reset() {
+    output_.clear();
+    length_ = 0;
+    ready_at_ = {};
+}
+
 }  // namespace obu

@@ -22,6 +22,9 @@ public:
     CipherUnit(const sc_core::sc_module_name& name, const Params& params, const Records& records)
         : BusTarget(name), records_(records), clock_(params.clock_mhz), cores_(params.cores) {}
 
+    /// Ends its job, and wipes its output.
+    void reset() override;
+
 private:
     Status write(const Access& access, ByteSpan data) override;
     ByteSpan readable(std::uint64_t offset, SimTime time) const override;

@@ -25,4 +25,9 @@ ByteSpan HashUnit::readable(std::uint64_t offset, SimTime time) const {
     return offset == hash_window::kResult && time >= ready_at_ ? ByteSpan(result_) : ByteSpan();
 }
 
+void HashUnit::reset() {
+    result_ = {};
+    ready_at_ = {};
+}
+
 }  // namespace obu

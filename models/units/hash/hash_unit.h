@@ -17,6 +17,9 @@ public:
     HashUnit(const sc_core::sc_module_name& name, double clock_mhz, Schemes schemes)
         : BusTarget(name), clock_(clock_mhz), schemes_(std::move(schemes)) {}
 
+    /// Ends its job.
+    void reset() override;
+
 private:
     Status write(const Access& access, ByteSpan data) override;
     ByteSpan readable(std::uint64_t offset, SimTime time) const override;

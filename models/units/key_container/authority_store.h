@@ -21,6 +21,7 @@ public:
     /// Makes room by dropping the least recently used CA that has issued none of the others. Does nothing
     /// if there is no such, if the id is taken, or if the issuer has gone.
     void learn(const trust::Authority& authority);
+    void forget_learned() { learned_.clear(); }
 
 private:
     std::vector<trust::Authority> anchors_;

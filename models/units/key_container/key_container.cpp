@@ -65,4 +65,9 @@ ByteSpan KeyContainer::readable(std::uint64_t offset, SimTime /*time*/) const {
     }
 }
 
+void KeyContainer::reset() {
+    authorities_.forget_learned();
+    records_.pack(key_window::Issuer{}, issuer_);
+}
+
 }  // namespace obu

@@ -18,6 +18,10 @@ public:
     Blob private_key(std::uint32_t number) const override;
     const trust::Authority* authority(HashedId8 id) const override { return authorities_.peek(id); }
 
+    /// Forgets the CAs that it has learned. The provisioned keys survive, and so does the choice of
+    /// pseudonym: going back to an earlier one would link the two.
+    void reset() override;
+
 private:
     Status write(const Access& access, ByteSpan data) override;
     ByteSpan readable(std::uint64_t offset, SimTime time) const override;

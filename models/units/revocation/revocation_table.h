@@ -30,6 +30,8 @@ public:
     void load(const std::vector<RevocationList>& lists);
     /// 0 until lists are loaded.
     std::uint32_t edition() const { return store_.edition(); }
+    /// Ends its order. The lists survive, and so do the periods that are fully expanded.
+    void reset() override { ready_at_ = {}; }
 
 private:
     Status write(const Access& access, ByteSpan data) override;

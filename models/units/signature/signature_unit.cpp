@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "models/tlm/record.h"
+#include "models/tlm/report_types.h"
+#include "obusim/errors.h"
 
 namespace obu {
 namespace {
@@ -99,7 +101,7 @@ SimTime SignatureUnit::run(const Access& access, engine_window::Request& request
     return end;
 }
 
-Engine::Run SignatureUnit::compute(Engine& engine, const Job& job, bool is_assumed) const {
+Engine::Run SignatureUnit::compute(Engine& engine, const Job& job, bool is_assumed) const try {
     if (is_assumed) {
         return {{true, job.scheme->stand_in_key()}, engine.price(job)};
     }
@@ -107,11 +109,19 @@ Engine::Run SignatureUnit::compute(Engine& engine, const Job& job, bool is_assum
         return engine.run(job);
     }
     return {params_.backend->run(job), engine.price(job)};
+} catch (const SimulationError& error) {
+    SC_REPORT_ERROR(report_type::kEngine, error.what());
+    return {};
 }
 
 ByteSpan SignatureUnit::readable(std::uint64_t offset, SimTime time) const {
     return offset < lanes_.size() && time >= lanes_[offset].ready_at ? ByteSpan(lanes_[offset].answer)
                                                                      : ByteSpan();
+}
+
+void SignatureUnit::reset() {
+    lanes_.assign(lanes_.size(), {});
+    next_issue_ = {};
 }
 
 }  // namespace obu

@@ -39,6 +39,9 @@ public:
 
     SignatureUnit(const sc_core::sc_module_name& name, const Params& params, const Records& records);
 
+    /// Ends its jobs.
+    void reset() override;
+
 private:
     struct Lane {
         Bytes answer;

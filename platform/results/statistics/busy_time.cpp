@@ -44,6 +44,12 @@ std::vector<TimeSum> BusyTime::pool_times(const ObuParams& obu) const {
     return times;
 }
 
+void BusyTime::cut_at_reset(SimTime time) {
+    for (Span& span : pending_) {
+        span.end = is_cut_short_by_reset(span.block) ? std::min(span.end, time) : span.end;
+    }
+}
+
 void BusyTime::advance(SimTime now) {
     std::size_t kept = 0;
     for (Span span : pending_) {

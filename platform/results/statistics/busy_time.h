@@ -24,6 +24,7 @@ public:
 
     /// `message` may be null.
     void add(const Activity& activity, const Message* message);
+    void cut_at_reset(SimTime time);
     void advance(SimTime now);
     /// The spans that advance() has not yet passed, in the order of their reports.
     std::size_t pending() const { return pending_.size(); }

@@ -24,6 +24,7 @@ public:
     ObuProbes probes;
     SecurityModule security;
     std::map<MessageId, std::vector<Answer>> answers;
+    tlm::tlm_response_status response = tlm::TLM_OK_RESPONSE;
 
     Host(const sc_core::sc_module_name& name, const ObuParams& params)
         : sc_module(name), security("security", params, probes) {
@@ -71,7 +72,7 @@ private:
         if (const auto& info = packet_info(payload); info.is_last) {
             answers[info.message].push_back({payload.get_address() & ~kOffsetMask, outcome});
         }
-        payload.set_response_status(tlm::TLM_OK_RESPONSE);
+        payload.set_response_status(response);
     }
 
     tlm_utils::simple_initiator_socket<Host> to_wide_{"to_wide"};

@@ -1,6 +1,7 @@
 #include "models/lib/files/files.h"
 #include "models/lib/wire/signed_digest.h"
 #include "tests/platform/obu/rig.h"
+#include "tests/support/reports.h"
 #include "tests/support/simulate.h"
 #include "tests/support/test_files.h"
 
@@ -194,35 +195,10 @@ TEST(Obu, ASigningEngineLeavesTheOthersToVerify) {
     EXPECT_EQ(rig.busy[Block::Engine], rig.verdicts[1].engine_cycles * kCycleAt50Mhz);
 }
 
-ObuParams random_design(const Road& road, Timing timing, RandomStream& random) {
-    const auto pick = [&random](auto... choices) {
-        return std::array{choices...}[random.below(sizeof...(choices))];
-    };
-    auto params = road.obu(timing);
-    params.engines = engines(pick("glas", "huang"), pick(1, 2, 5));
-    params.engines.clock_mhz = pick(50.0, 333.0, 5000.0);
-    if (random.chance(0.3)) {
-        params.signing_engine = engines("glas");
-    }
-    params.wide_bus.clock_mhz = pick(50.0, 0.7);
-    params.small_bus.clock_mhz = pick(50.0, 0.7);
-    params.controller.clock_mhz = pick(50.0, 1.3, 400.0);
-    params.hash_clock_mhz = pick(50.0, 3.0, 2000.0);
-    params.ipm_service = microseconds(pick(0, 0, 900));
-    params.radio_frames = pick(64, 2);
-    params.cache_entries = pick(81, 3, 0);
-    auto& firmware = params.firmware;
-    firmware.queue_depth = pick(32, 0, 3, 240);
-    firmware.policy = static_cast<QueuePolicy>(random.below(4));
-    firmware.lookahead = pick(0, 0, 2);
-    firmware.max_wait_ms = pick(0, 0, 5);
-    firmware.keep_newest = random.chance(0.4);
-    return params;
-}
-
 TEST_P(ObuInEitherMode, AnyDesignUnderBurstsDecidesEachMessageOnceAndPassesNoForgery) {
     Road road(tag_backend());
     RandomStream random(1, "designs");
+    const ExpectedReports shortened_queues("obusim/parameters");
     std::vector<std::unique_ptr<Rig>> rigs(40);
     for (auto& rig : rigs) {
         rig = std::make_unique<Rig>(sc_core::sc_gen_unique_name("obu"),

@@ -115,6 +115,27 @@ TEST_P(Revoking, ARevokedAuthorityEndsItsCachedTickets) {
     EXPECT_EQ(air.hear(sender, false), Outcome::Revoked);
 }
 
+TEST_P(Revoking, AResetAtAnyMomentOfAnExpansionLetsNoRevokedSenderPass) {
+    const auto [timing, is_implicit] = GetParam();
+    Road road(tag_backend());
+    ObuParams params = road.obu(timing);
+    const auto lists =
+        road.authority().revoke({ticket_request(1, is_implicit), ticket_request(3, is_implicit)});
+    params.keys.revocation_lists = lists;
+    params.engines = engines("huang");
+    Dialogue air(road, params);
+    const Credential rogue = road.authority().issue(ticket_request(3, is_implicit));
+    const Credential honest = road.authority().issue(ticket_request(2, is_implicit));
+    for (SimTime delay = microseconds(1); delay < milliseconds(1); delay += delay / 20) {
+        air.rig().obu.set_revocation_lists(lists);
+        air.start(road.message(rogue));
+        run_until(now() + delay);
+        air.rig().obu.reset();
+        ASSERT_EQ(air.hear(rogue), Outcome::Revoked) << delay.count();
+        ASSERT_EQ(air.hear(honest), Outcome::Verified) << delay.count();
+    }
+}
+
 INSTANTIATE_TEST_SUITE_P(Obu, Revoking,
                          testing::Combine(testing::Values(Timing::Loose, Timing::Approximate),
                                           testing::Bool()));

@@ -70,6 +70,12 @@ public:
             .bytes;
     }
 
+    /// For an OBU whose first serial is the default.
+    Bytes encrypted(const Bytes& message) {
+        const auto recipient = authority_.provision(request(1000), 3, true).decryption;
+        return encrypt_message(backend_, *recipient, message, random_).bytes;
+    }
+
 private:
     const EcBackend& backend_;
     CurveId curve_;
@@ -77,6 +83,33 @@ private:
     RandomStream random_{1, "nonces"};
     Time64 messages_ = 0;
 };
+
+/// Some have a queue that their slots cannot hold, which is a warning.
+inline ObuParams random_design(const Road& road, Timing timing, RandomStream& random) {
+    const auto pick = [&random](auto... choices) {
+        return std::array{choices...}[random.below(sizeof...(choices))];
+    };
+    auto params = road.obu(timing);
+    params.engines = engines(pick("glas", "huang"), pick(1, 2, 5));
+    params.engines.clock_mhz = pick(50.0, 333.0, 5000.0);
+    if (random.chance(0.3)) {
+        params.signing_engine = engines("glas");
+    }
+    params.wide_bus.clock_mhz = pick(50.0, 0.7);
+    params.small_bus.clock_mhz = pick(50.0, 0.7);
+    params.controller.clock_mhz = pick(50.0, 1.3, 400.0);
+    params.hash_clock_mhz = pick(50.0, 3.0, 2000.0);
+    params.ipm_service = microseconds(pick(0, 0, 900));
+    params.radio_frames = pick(64, 2);
+    params.cache_entries = pick(81, 3, 0);
+    auto& firmware = params.firmware;
+    firmware.queue_depth = pick(32, 0, 3, 240);
+    firmware.policy = static_cast<QueuePolicy>(random.below(4));
+    firmware.lookahead = pick(0, 0, 2);
+    firmware.max_wait_ms = pick(0, 0, 5);
+    firmware.keep_newest = random.chance(0.4);
+    return params;
+}
 
 /// An OBU, and all that came out of it.
 struct Rig {
@@ -100,6 +133,11 @@ struct Rig {
                 << kBlockNames[static_cast<std::size_t>(span.block)] << " overlaps itself";
             end = span.end;
             busy[span.block] += span.end - span.start;
+        });
+        obu.probes().reset.connect([this](SimTime time) {
+            for (auto& [unit, end] : last_end) {
+                end = is_cut_short_by_reset(unit.first) ? std::min(end, time) : end;
+            }
         });
     }
 

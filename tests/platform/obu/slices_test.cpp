@@ -11,6 +11,7 @@ struct Injection {
     SimTime time;
     /// Empty for an own message.
     Bytes frame;
+    bool follows_reset;
 };
 
 /// Most follow the one before so closely that the firmware is still at work on that.
@@ -19,7 +20,8 @@ std::vector<Injection> injections(Road& road, RandomStream& random) {
     SimTime time = milliseconds(1);
     while (all.size() < 60) {
         time += SimTime(1) + from_seconds(random.exponential(random.chance(0.7) ? 4e-6 : 4e-4));
-        all.push_back({time, random.chance(0.3) ? Bytes() : road.message(road.sender(random.below(3)))});
+        all.push_back({time, random.chance(0.3) ? Bytes() : road.message(road.sender(random.below(3))),
+                       random.chance(0.06)});
     }
     return all;
 }
@@ -31,6 +33,9 @@ std::string play(const ObuParams& params, const std::vector<Injection>& all, Dri
     return in_own_process([&] {
         Rig rig("obu", params);
         const auto inject = [&](std::size_t index) {
+            if (all[index].follows_reset) {
+                rig.obu.reset();
+            }
             const auto& frame = all[index].frame;
             frame.empty() ? rig.obu.send(index + 1, Road::payload(), kCam)
                           : rig.obu.receive(index + 1, frame);

@@ -60,6 +60,7 @@ public:
 
     Interrupts interrupts() const override { return {}; }
     void sample_interrupt() override {}
+    void reset() override { pc_ = value_ = 0; }
     std::string fault() const override { return "no such operation"; }
     CodeAddress next_address() const override { return pc_; }
     std::string location(CodeAddress address) const override { return "word " + std::to_string(address); }

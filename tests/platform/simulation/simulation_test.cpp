@@ -8,6 +8,7 @@
 #include "models/lib/files/result_folder.h"
 #include "obusim/engine.h"
 #include "obusim/errors.h"
+#include "obusim/obu.h"
 #include "tests/support/test_files.h"
 
 namespace obu {
@@ -48,6 +49,16 @@ TEST(Simulation, TheSizeOfThePiecesChangesNoResult) {
         EXPECT_EQ(results_in_pieces_of(10ms, config), whole);
         EXPECT_EQ(results_in_pieces_of(1'234'567ns / 1000, config), whole);
     }
+}
+
+TEST(Simulation, ResetsKeepTheScoreboardsBooksAndCutTheEnginesBusyTimeShort) {
+    SimulationOptions options;
+    options.piece = 7ms;
+    options.requirements = {"rx.outcomes.reset>50", "utilisation.engine>0.5", "utilisation.engine<=1"};
+    Simulation simulation(quick_config({"traffic.neighbours=100", "run.monitor=true"}), options);
+    const auto result = simulation.run([&](const Progress&) { simulation.obu().reset(); });
+    EXPECT_THAT(result.results.failed_requirements, testing::IsEmpty());
+    EXPECT_THAT(result.warnings, testing::Not(testing::Contains(HasSubstr("stall"))));
 }
 
 TEST(Simulation, AnInterruptedRunPublishesItsFilesAndTheCallers) {

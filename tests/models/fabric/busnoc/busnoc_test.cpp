@@ -29,6 +29,7 @@ public:
 
     std::map<MessageId, SimTime> arrivals;
     std::map<MessageId, Bytes> contents;
+    std::vector<MessageId> abandoned;
 
 private:
     SimTime begin(const Message& /*message*/, SimTime /*start*/) override { return service_; }
@@ -36,6 +37,8 @@ private:
         arrivals[message.id] = message.arrival;
         contents[message.id] = message.bytes;
     }
+
+    void abandon(Message& message) override { abandoned.push_back(message.id); }
 
     SimTime service_;
 };
@@ -170,6 +173,34 @@ TEST_P(BusNocInEitherMode, RandomTrafficArrivesWholeAndTakesTheCyclesOfItsPacket
     EXPECT_EQ(net.busy, us(cycles));
 }
 
+TEST_P(BusNocInEitherMode, AResetTargetGivesUpWhatHasArrivedAndLetsInWhatWasHeldUp) {
+    Network net("net", GetParam(), kSlowBus, us(1000));
+    net.run([&] {
+        for (const MessageId id : {1, 2, 3, 4}) {
+            net.a.write({kFirst, id}, Bytes(40, id));
+        }
+        sc_core::wait(to_sc_time(us(500)));
+        const auto waiting = net.a.take_back_waiting();
+        ASSERT_EQ(waiting.size(), 1U);
+        EXPECT_EQ(waiting.front().message, 4U);
+        net.bus.reset();
+        net.first.reset();
+    });
+    EXPECT_EQ(net.first.abandoned, (std::vector<MessageId>{1, 2}));
+    EXPECT_EQ(net.first.contents, (std::map<MessageId, Bytes>{{3, Bytes(40, 3)}}));
+}
+
+TEST(BusNoc, APacketOfAResetPortTakesItsCyclesButReachesNoTarget) {
+    Network net("net", Timing::Approximate, kSlowBus);
+    net.run([&] {
+        net.a.write({kFirst, 1}, Bytes(5), {}, [](ByteSpan) { ADD_FAILURE(); });
+        sc_core::wait(to_sc_time(us(4)));
+        net.a.reset();
+        net.a.write({kFirst, 2}, Bytes(5));
+    });
+    EXPECT_EQ(net.first.arrivals, (std::map<MessageId, SimTime>{{2, us(20)}}));
+}
+
 /// Written with the standard's convenience sockets, and knowing nothing of this project's extension.
 struct Stranger : sc_core::sc_module {
     explicit Stranger(const sc_core::sc_module_name& name) : sc_module(name) {
@@ -296,6 +327,8 @@ struct PrivateBus : BusTarget {
         arrivals.push_back(access.time);
         return tlm::TLM_OK_RESPONSE;
     }
+
+    void reset() override {}
 
     void send(std::size_t bytes, bool wants_end) {
         const Port::Done note_end = [this](ByteSpan) { ends.push_back(now()); };

@@ -3,8 +3,8 @@
 #include <tlm_utils/simple_initiator_socket.h>
 #include <tlm_utils/simple_target_socket.h>
 
-#include "tests/support/reports.h"
 #include "obusim/packet.h"
+#include "tests/support/reports.h"
 #include "tests/support/simulate.h"
 
 namespace obu {
