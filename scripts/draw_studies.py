@@ -20,6 +20,7 @@ IMAGES = {
     "cache": ("rx.loss", "difference rx.loss"),
     "overload": ("awareness.by_distance.0.age_ms.mean", "latency_ms.rx.p99"),
     "smallest": ("front latency_ms.rx.p99 kGE in 180 nm", "front latency_ms.rx.p99 Virtex-5 LUT/FF pairs"),
+    "radios": ("throughput_per_s.verified", "channel.busy_ratio"),
 }
 WIDTH, HEIGHT = 520, 380
 FLAGS = (

@@ -86,7 +86,7 @@ private:
 /// A place in World::seats, which passes from one vehicle to the next.
 using Seat = std::uint32_t;
 
-/// The OBU's vehicle and those that may be in its range, until the next update.
+/// The OBU's vehicle and those that may be within its radio's horizon, until the next update.
 struct World {
     struct Vehicle {
         VehicleIndex index = 0;

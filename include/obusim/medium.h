@@ -43,8 +43,15 @@ struct Transmission {
 
 /// What the medium made of a frame.
 struct Fate {
-    /// For one of the OBU's own frames, Arrives means that it was sent.
-    enum class Kind { Arrives, LostToDistance, LostToCongestion };
+    enum class Kind {
+        /// For one of the OBU's own frames: it was sent.
+        Arrives,
+        LostToDistance,
+        /// It never got on the air.
+        LostToCongestion,
+        /// It would have arrived but for other frames, the OBU's own included.
+        LostToCollision,
+    };
 
     Kind kind = Kind::Arrives;
     /// When it left the air, and so when it arrives. Not before the present.
@@ -92,9 +99,9 @@ public:
     /// Whether a station at this place hears a frame that was on the air. No answer may change what the OBU
     /// receives.
     virtual bool reaches(const Transmission& /*frame*/, Place /*listener*/) { return true; }
+    /// Of the frames sent from this far, the share that makes the OBU sense a busy channel.
+    virtual double sensed_share(double /*distance_m*/) const { return 1; }
 
-    /// How far past the present the settled frames fill a channel, on average.
-    virtual SimTime backlog() const { return {}; }
     /// A warning on the load that it carried in the measured time; empty if there is none.
     virtual std::string notice(const AirLoad& /*load*/, SimTime /*measured*/) const { return {}; }
     virtual void add_figures(PartFigures& /*figures*/) const {}
@@ -106,6 +113,9 @@ struct MediumType {
     std::vector<PartKey> keys;
     /// The Air outlives the medium; the other arguments do not. Throws InputError.
     std::function<std::unique_ptr<Medium>(Air&, const TrafficParams&, const TrafficRun&)> create;
+    /// Of a radio: the distance from the OBU past which no sender matters. With it, vehicles send from as far
+    /// as that, and the run writes channel.csv. Without, they end at TrafficParams::range_m.
+    std::function<double(const TrafficParams&)> horizon_m = {};
 };
 
 using MediumRegistry = std::vector<MediumType>;

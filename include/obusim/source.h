@@ -99,10 +99,23 @@ struct Stimulus {
 };
 
 struct ChannelReport {
+    /// The frames of the senders at one distance from the OBU.
+    struct Band {
+        static constexpr double kWidthM = 25;
+        /// The last of these has no far end.
+        static constexpr std::size_t kMost = 400;
+
+        std::uint64_t sent = 0;
+        std::uint64_t delivered = 0;
+    };
+
     /// The share of time for which one channel is busy; on the ideal channel, for which it would be.
     double busy_ratio = 0;
     std::uint64_t lost_to_distance = 0;
     std::uint64_t lost_to_congestion = 0;
+    std::uint64_t lost_to_collision = 0;
+    /// The nearest first. Empty unless the medium is a radio.
+    std::vector<Band> bands = {};
 };
 
 /// Covers what next() has yielded, warm-up aside.

@@ -65,6 +65,8 @@ public:
     virtual const World& world() const = 0;
     /// From the OBU; nothing unless both are present and within TrafficParams::range_m.
     virtual std::optional<double> distance_m(const World::Vehicle& vehicle) const = 0;
+    /// The same within TrafficParams::horizon_m(): a vehicle for which there is one is on the air.
+    virtual std::optional<double> radio_distance_m(const World::Vehicle& vehicle) const = 0;
 
     /// For Transmitter::id.
     virtual std::uint64_t new_transmitter() = 0;
@@ -81,6 +83,8 @@ public:
 
     /// As Medium::reaches().
     virtual bool reaches(const Transmission& frame, Place listener) = 0;
+    /// As Medium::sensed_share().
+    virtual double sensed_share(double distance_m) const = 0;
     /// Of a plain message.
     virtual SimTime airtime(bool is_event, bool attach_certificate) const = 0;
     /// The sum of every Station::load_beside().

@@ -40,6 +40,7 @@ struct TrafficParams {
     KeyValues options;
 
     std::filesystem::path file;
+    /// Vehicles this near are neighbours.
     double range_m = 300;
     /// The senders are spread evenly over them, and the OBU hears all.
     unsigned channels = 1;
@@ -75,6 +76,8 @@ struct TrafficParams {
     const KeyValue& option(const std::string& key) const;
     /// Of a key that takes a number, whole or not.
     double number(const std::string& key) const;
+    /// How far from the OBU vehicles send: the medium's horizon, and at least `range_m`.
+    double horizon_m() const;
 };
 
 /// As in `params.input = input_named("pcap")`, for the built-in parts. Throws InputError.

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "platform/obu/processor_choice.h"
 #include "platform/results/files/message_log.h"
@@ -26,6 +27,17 @@ std::string latency_table(const Statistics& statistics) {
         for (const auto& [from, to, count] : direction->latency.coarse_bins()) {
             table += fmt::format("{},{},{},{}\n", name, to_milliseconds(from), to_milliseconds(to), count);
         }
+    }
+    return table;
+}
+
+std::string channel_table(const ChannelReport& channel) {
+    using Band = ChannelReport::Band;
+    std::string table = "from_m,to_m,sent,delivered\n";
+    for (std::size_t i = 0; i < channel.bands.size(); ++i) {
+        const double from_m = static_cast<double>(i) * Band::kWidthM;
+        table += fmt::format("{},{},{},{}\n", from_m, i + 1 < Band::kMost ? from_m + Band::kWidthM : INFINITY,
+                             channel.bands[i].sent, channel.bands[i].delivered);
     }
     return table;
 }
@@ -139,6 +151,9 @@ private:
         for (const char* name : {"summary.json", "host.json", "latency.csv"}) {
             folder_->open(name);
         }
+        if (params_.has_radio) {
+            folder_->open("channel.csv");
+        }
         if (params_.messages) {
             log_.emplace(folder_->open("messages.csv"), source);
         }
@@ -172,6 +187,9 @@ private:
         if (air_) {
             write_sent(end.obu_is_idle ? SimTime::max() : end.time);
             air_->finish();
+        }
+        if (params_.has_radio) {
+            folder_->add("channel.csv", channel_table(end.source.channel.value_or(ChannelReport{})));
         }
         folder_->add("latency.csv", latency_table(statistics_));
         folder_->add("summary.json", json);

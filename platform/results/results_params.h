@@ -37,6 +37,8 @@ struct ResultsParams {
     SimTime warmup{};
 
     bool messages = true;
+    /// Write channel.csv.
+    bool has_radio = false;
     bool pcap = false;
     /// Written as ca.oer and ca.crl beside air.pcap, unless they are empty.
     Bytes ca_certificate;

@@ -53,6 +53,9 @@ Setup::Setup(const Settings& settings) : obu(settings.obu), results(settings.res
     obu.keys = traffic.keys;
     results.ca_certificate = traffic.ca_certificate;
     results.ca_revocations = traffic.ca_revocations;
+    const InputKind input = settings.traffic.input.kind;
+    results.has_radio = settings.traffic.medium.horizon_m &&
+                        (input == InputKind::Positions || input == InputKind::RandomArrivals);
     results.memories = memories_of(obu);
 }
 

@@ -85,6 +85,10 @@ const KeyValue& TrafficParams::option(const std::string& key) const {
     return given != options.end() ? given->second : part_key(*this, key).spec.default_value;
 }
 
+double TrafficParams::horizon_m() const {
+    return medium.horizon_m ? std::max(range_m, medium.horizon_m(*this)) : range_m;
+}
+
 double TrafficParams::number(const std::string& key) const {
     const KeyValue& value = option(key);
     const auto* whole = std::get_if<std::int64_t>(&value);

@@ -28,7 +28,7 @@ InputRegistry builtin_inputs() {
 }
 
 MediumRegistry builtin_media() {
-    return {ideal_medium(), ieee80211p_medium()};
+    return {ideal_medium(), ieee80211p_medium(), cv2x_medium()};
 }
 
 StationRegistry builtin_stations() {

@@ -14,6 +14,7 @@ InputType script_input();
 
 MediumType ideal_medium();
 MediumType ieee80211p_medium();
+MediumType cv2x_medium();
 
 StationType paper_vehicles();
 StationType etsi_vehicles();

@@ -22,6 +22,7 @@ public:
     Scenario(const TrafficParams& params, const TrafficRun& run, std::unique_ptr<Mobility> mobility,
              const FrameFactory& factory)
         : range_m_(params.range_m),
+          horizon_m_(params.horizon_m()),
           channels_(params.channels),
           warmup_(run.warmup),
           end_(run.duration > SimTime{} ? run.duration : kNever),
@@ -29,6 +30,9 @@ public:
           mobility_(std::move(mobility)),
           world_(mobility_->world()) {
         medium_ = params.medium.create(*this, params, run);
+        if (params.medium.horizon_m) {
+            counted_.channel.bands.resize(band_of(std::nextafter(horizon_m_, 0)) + 1);
+        }
         for (const StationType& type : params.stations) {
             if (auto station = type.create(*this, params, run)) {
                 stations_.push_back(std::move(station));
@@ -55,7 +59,7 @@ public:
 
     Tally tally() const override {
         Tally tally = counted_;
-        tally.time = now_ + medium_->backlog();
+        tally.time = now_;
         tally.neighbours = world_.neighbours;
         mobility_->add_figures(tally.figures);
         medium_->add_figures(tally.figures);
@@ -74,7 +78,8 @@ public:
             const double seconds = to_seconds(measured);
             const AirLoad load{static_cast<double>(tally.frames_sent) / seconds,
                                to_seconds(tally.airtime) / seconds};
-            report.channel = {load.busy / channels_, tally.lost_to_distance, tally.lost_to_congestion};
+            report.channel = tally.channel;
+            report.channel->busy_ratio = load.busy / channels_;
             if (std::string notice = medium_->notice(load, measured); !notice.empty()) {
                 report.notices.push_back(std::move(notice));
             }
@@ -188,8 +193,16 @@ private:
     const World& world() const override { return world_; }
 
     std::optional<double> distance_m(const World::Vehicle& vehicle) const override {
+        return distance_within(vehicle, range_m_);
+    }
+
+    std::optional<double> radio_distance_m(const World::Vehicle& vehicle) const override {
+        return distance_within(vehicle, horizon_m_);
+    }
+
+    std::optional<double> distance_within(const World::Vehicle& vehicle, double limit_m) const {
         const double metres = world_.plane.distance_m(world_.own.motion.at(now_), vehicle.motion.at(now_));
-        if (vehicle.is_present && world_.own.is_present && metres <= range_m_ + kRangeToleranceM) {
+        if (vehicle.is_present && world_.own.is_present && metres <= limit_m + kRangeToleranceM) {
             return metres;
         }
         return std::nullopt;
@@ -270,6 +283,8 @@ private:
         return medium_->reaches(frame, listener);
     }
 
+    double sensed_share(double distance_m) const override { return medium_->sensed_share(distance_m); }
+
     SimTime airtime(bool is_event, bool attach_certificate) const override {
         FramePlan frame{pseudonym_of(0, 0)};
         frame.is_event = is_event;
@@ -291,11 +306,10 @@ private:
             counted_.airtime += fate.busy;
             ++counted_.frames_sent;
         }
-        if (frame.plan && fate.kind != Fate::Kind::Arrives) {
-            auto& lost = fate.kind == Fate::Kind::LostToDistance ? counted_.lost_to_distance
-                                                                 : counted_.lost_to_congestion;
-            lost += frame.sent >= warmup_ ? 1 : 0;
-        } else if (frame.plan && fate.end < end_) {
+        if (frame.plan && fate.end >= warmup_) {
+            count(frame, fate.kind);
+        }
+        if (frame.plan && fate.kind == Fate::Kind::Arrives && fate.end < end_) {
             require_not_past(fate.end, "a frame's arrival");
             PlannedStimulus& planned = plan(fate.end);
             std::get<Frame>(planned.stimulus.content).truth = frame.truth;
@@ -306,7 +320,26 @@ private:
         }
     }
 
+    static std::size_t band_of(double distance_m) {
+        using Band = ChannelReport::Band;
+        return static_cast<std::size_t>(std::clamp<double>(distance_m / Band::kWidthM, 0, Band::kMost - 1));
+    }
+
+    void count(const Transmission& frame, Fate::Kind kind) {
+        ChannelReport& channel = counted_.channel;
+        channel.lost_to_distance += kind == Fate::Kind::LostToDistance ? 1 : 0;
+        channel.lost_to_congestion += kind == Fate::Kind::LostToCongestion ? 1 : 0;
+        channel.lost_to_collision += kind == Fate::Kind::LostToCollision ? 1 : 0;
+        if (!channel.bands.empty()) {
+            const std::size_t band = band_of(frame.from.distance_m);
+            channel.bands.resize(std::max(channel.bands.size(), band + 1));
+            ++channel.bands[band].sent;
+            channel.bands[band].delivered += kind == Fate::Kind::Arrives ? 1 : 0;
+        }
+    }
+
     const double range_m_;
+    const double horizon_m_;
     const unsigned channels_;
     const SimTime warmup_;
     SimTime end_;

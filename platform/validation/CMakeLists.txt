@@ -1,4 +1,4 @@
 obusim_library(validation
     PUBLIC obusim_engine
-    PRIVATE obusim_config obusim_simulation tomlplusplus::tomlplusplus nlohmann_json::nlohmann_json)
+    PRIVATE obusim_config obusim_simulation obusim_traffic tomlplusplus::tomlplusplus nlohmann_json::nlohmann_json)
 obusim_embed(obusim_validation published_files ${PROJECT_SOURCE_DIR}/configs/published *.toml)

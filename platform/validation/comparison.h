@@ -7,7 +7,7 @@ namespace obu {
 
 /// A figure from a paper or from theory, beside the model's.
 struct Comparison {
-    /// An engine's name, or "obu".
+    /// An engine's or a radio's name, or "obu".
     std::string engine;
     std::string variant;
     std::string curve;

@@ -8,6 +8,7 @@
 #include "obusim/errors.h"
 #include "platform/config/value_text.h"
 #include "platform/validation/published.h"
+#include "platform/validation/radio.h"
 #include "platform/validation/theory.h"
 
 namespace obu {
@@ -23,6 +24,7 @@ std::vector<std::string> chosen_parts(const std::vector<std::string>& only) {
         all.push_back(engine_of(file));
     }
     all.emplace_back(kWholeObu);
+    all.insert(all.end(), kRadios.begin(), kRadios.end());
     std::vector<std::string> chosen;
     for (const std::string& typed : only) {
         chosen.push_back(to_lower(trim(typed)));
@@ -51,6 +53,11 @@ std::vector<Comparison> validate(const EngineRegistry& engines, const std::vecto
     }
     if (is_chosen(std::string(kWholeObu))) {
         keep(compare_with_theory(engines));
+    }
+    for (const std::string_view radio : kRadios) {
+        if (is_chosen(std::string(radio))) {
+            keep(compare_radio(radio));
+        }
     }
     return rows;
 }

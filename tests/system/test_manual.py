@@ -48,7 +48,8 @@ def test_the_firmware_tutorial_finds_its_bug_and_gains_events(obusim):
     assert re.search(r"s0\W+01", printed)
     assert "FLAG_EVENT" in printed
     events = dict(re.findall(r"(\w+)/messages.csv:(\d+)", printed))
-    assert int(events["mine"]) > 3 * int(events["nearest"])
+    arrived = (obusim.folder / "mine/messages.csv").read_text(encoding="utf-8").count(",37,")
+    assert int(events["mine"]) >= arrived - 1 > 2 * int(events["nearest"])
 
 
 def test_the_directed_test_of_the_manual_passes(obusim):

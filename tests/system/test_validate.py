@@ -15,6 +15,8 @@ def test_nothing_fails_and_the_manual_holds_the_current_table(obusim, checkout):
         "vliegen",
         "wolkerstorfer",
         "obu",
+        "80211p",
+        "cv2x",
     ]
     manual = (checkout / "docs/validation.md").read_text(encoding="utf-8")
     assert manual.partition("## Results\n")[2].strip() == tables.strip(), "run scripts/update-docs"
@@ -37,7 +39,7 @@ def test_glas_signs_and_verifies_in_the_papers_cycles_on_both_curves(obusim):
 
 
 def test_an_unknown_part_is_refused_with_the_known_ones(obusim):
-    assert "wolkerstorfer or obu" in obusim.refusal("validate", "--only", "glass")
+    assert "wolkerstorfer, obu, 80211p or cv2x" in obusim.refusal("validate", "--only", "glass")
 
 
 @pytest.mark.parametrize("preset", ["glas", "vliegen", "choi", "huang", "wolkerstorfer", "parametric"])

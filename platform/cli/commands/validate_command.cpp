@@ -25,14 +25,14 @@ ExitStatus print_validation(const Arguments& arguments) {
 }  // namespace
 
 Subcommand validate_command() {
-    return {
-        "validate",
-        "Set each engine beside its published figures, and the whole OBU beside theory",
-        {{Parameter::Kind::Repeated, "--only", "NAME", "Check only this engine, or obu for the whole OBU"},
-         {Parameter::Kind::Flag, "--json", "", "Print a list with an object for each figure"},
-         {Parameter::Kind::Flag, "--markdown", "", "Print the manual's tables"}},
-        {"obusim validate", "obusim validate --only glas --json"},
-        print_validation};
+    return {"validate",
+            "Set each engine and radio beside its published figures, and the whole OBU beside theory",
+            {{Parameter::Kind::Repeated, "--only", "NAME",
+              "Check only this engine or radio, or obu for the whole OBU"},
+             {Parameter::Kind::Flag, "--json", "", "Print a list with an object for each figure"},
+             {Parameter::Kind::Flag, "--markdown", "", "Print the manual's tables"}},
+            {"obusim validate", "obusim validate --only glas --json"},
+            print_validation};
 }
 
 }  // namespace obu

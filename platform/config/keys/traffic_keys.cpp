@@ -104,7 +104,8 @@ void add_source_keys(KeyTable& keys, Settings& settings, const Parts& parts) {
     add_part_keys(keys, traffic, parts.inputs, [&](const std::vector<std::string>& names) {
         return std::vector{choice_is("traffic.source", traffic.input.name, names)};
     });
-    keys.number("traffic.range_m", traffic.range_m, 1, 100'000, "m", "How far the radio hears.")
+    keys.number("traffic.range_m", traffic.range_m, 1, 100'000, "m",
+                "Vehicles this near are neighbours. The ideal channel delivers from no farther.")
         .only_with(generated(traffic, parts));
 }
 
@@ -174,7 +175,7 @@ void add_sender_keys(KeyTable& keys, Settings& settings, const Parts& parts) {
 
 void add_channel_keys(KeyTable& keys, TrafficParams& traffic, const Parts& parts) {
     add_choice_of_part(keys, "channel.model", traffic.medium, parts.media,
-                       "Lossless, or with airtime and loss.")
+                       "Lossless, or a radio: IEEE 802.11p or C-V2X mode 4.")
         .only_with(generated(traffic, parts));
     keys.integer("channel.count", traffic.channels, 1, 64, "",
                  "Channels. The senders are spread over them, and the OBU hears all.")

@@ -120,9 +120,16 @@ def _designs_to_bisect(plan: Plan, designs: Sequence[Design]) -> list[Design]:
         if {"all": True, "front": design.on_front, "smallest": design.is_smallest, "none": False}[which]
         and all(run.figures for run in design.point.runs)
     ]
-    possible = [d for d in chosen if plan.points[d.number - 1].config["traffic.source"] == "neighbours"]
+    possible = [
+        design
+        for design in chosen
+        if (config := plan.points[design.number - 1].config)["traffic.source"] == "neighbours"
+        and config["traffic.road"] != "line"
+    ]
     if plan.spec.capacity and len(possible) < len(chosen):
-        _log.warning("%s: capacity needs traffic.source = neighbours", plan.spec.source)
+        _log.warning(
+            "%s: capacity needs traffic.source = neighbours, on a road other than line", plan.spec.source
+        )
     return possible
 
 

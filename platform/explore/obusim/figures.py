@@ -20,7 +20,7 @@ MEMORY = "area.memory_bits"
 ENERGY = "energy.per_verified_uj"
 HEADLINE = (LOSS, LATENCY, "throughput_per_s.verified", "utilisation.engine", "cache.hit_rate")
 
-FULL_CHANNEL = 0.01
+FULL_CHANNEL = 0.5
 """The `congested_share` from which the channel, and not the traffic, sets the OBU's load."""
 
 _MAX_NAME = 256
@@ -93,12 +93,13 @@ def figures_named(typed: Sequence[str]) -> list[str]:
 
 
 def congested_share(figures: Mapping[str, Cell]) -> float:
-    """Of the frames that neighbours had to send, those for which the channel had no room."""
-    congested, faded, received = (
+    """Of the frames that an empty channel would have delivered, those that others crowded out."""
+    unsent, collided, received = (
         number_in(figures, name) or 0
-        for name in ("channel.lost_to_congestion", "channel.lost_to_distance", "rx.offered")
+        for name in ("channel.lost_to_congestion", "channel.lost_to_collision", "rx.offered")
     )
-    return congested / (congested + faded + received) if congested else 0
+    congested = unsent + collided
+    return congested / (congested + received) if congested else 0
 
 
 def is_share(name: str) -> bool:

@@ -40,6 +40,12 @@ void Awareness::count_neighbours(SimTime time, const Census& census) {
     for (const auto& [vehicle, distance_m] : census.neighbours) {
         Contact& contact = contact_with(vehicle, time, distance_m);
         account(contact, time);
+        if (contact.is_from_afar) {
+            contact.is_from_afar = false;
+            contact.record.first_contact = time;
+            contact.first_distance_m = distance_m;
+            contact.first_verified = time;
+        }
         contact.distance_m = distance_m;
         contact.last_census = censuses_;
     }
@@ -49,10 +55,13 @@ void Awareness::count_neighbours(SimTime time, const Census& census) {
     std::size_t kept = 0;
     for (const VehicleIndex vehicle : vehicles_) {
         const auto place = contacts_.find(vehicle);
-        if (place->second.last_census == censuses_) {
+        Contact& contact = place->second;
+        contact.is_from_afar =
+            contact.last_census == 0 && contact.newest && time - *contact.newest <= params_.fresh;
+        if (contact.last_census == censuses_ || contact.is_from_afar) {
             vehicles_[kept++] = vehicle;
         } else {
-            end_contact(vehicle, place->second, time);
+            end_contact(vehicle, contact, time);
             contacts_.erase(place);
         }
     }

@@ -75,6 +75,8 @@ private:
     struct Contact {
         /// 0 while only its frames have shown the vehicle, which may be out of range.
         std::uint64_t last_census = 0;
+        /// It is out of range, but has a fresh beacon, and so is known from the moment that it enters.
+        bool is_from_afar = false;
         double distance_m = 0;
         double first_distance_m = 0;
         SimTime accounted_until{};

@@ -95,7 +95,8 @@ Json source_json(const SourceReport& report) {
 Json channel_json(const std::optional<ChannelReport>& channel) {
     return {{"busy_ratio", channel ? Json(channel->busy_ratio) : Json()},
             {"lost_to_distance", channel ? Json(channel->lost_to_distance) : Json()},
-            {"lost_to_congestion", channel ? Json(channel->lost_to_congestion) : Json()}};
+            {"lost_to_congestion", channel ? Json(channel->lost_to_congestion) : Json()},
+            {"lost_to_collision", channel ? Json(channel->lost_to_collision) : Json()}};
 }
 
 Json distribution_json(const Histogram& histogram) {

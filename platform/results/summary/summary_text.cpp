@@ -220,9 +220,9 @@ std::string road_rows(const Summary& summary) {
     }
     if (source.channel) {
         road.push_back("channel busy " + percent(source.channel->busy_ratio));
-        if (const auto lost = source.channel->lost_to_distance + source.channel->lost_to_congestion;
+        if (const auto lost = source.channel->lost_to_collision + source.channel->lost_to_congestion;
             lost > 0) {
-            road.push_back(count(lost) + " frames lost on the air");
+            road.push_back(count(lost) + " frames crowded off the air");
         }
     }
     if (source.ignored > 0) {

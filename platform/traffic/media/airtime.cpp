@@ -6,17 +6,30 @@
 #include <array>
 
 namespace obu {
+namespace {
 
-std::chrono::microseconds airtime(std::size_t message_bytes, double data_rate_mbps) {
-    constexpr std::size_t kPreambleUs = 40;
+constexpr std::size_t kPreambleUs = 40;
+/// QoS data header and checksum.
+constexpr std::size_t kFramingBytes = 26 + 4;
+
+}  // namespace
+
+SimTime plain_airtime(std::size_t payload_bytes, double data_rate_mbps) {
+    const auto bits = static_cast<double>(8 * (payload_bytes + kFramingBytes));
+    return from_seconds((kPreambleUs + bits / data_rate_mbps) / 1e6);
+}
+
+std::chrono::microseconds payload_airtime(std::size_t payload_bytes, double data_rate_mbps) {
     constexpr std::size_t kSymbolUs = 8;
     constexpr std::size_t kServiceAndTailBits = 22;
-    // QoS data header, LLC/SNAP, network header and checksum.
-    constexpr std::size_t kFramingBytes = 26 + 8 + 4 + 4;
     const auto bits_per_symbol = static_cast<std::size_t>(data_rate_mbps * kSymbolUs);
-    const std::size_t bits = kServiceAndTailBits + 8 * (message_bytes + kFramingBytes);
+    const std::size_t bits = kServiceAndTailBits + 8 * (payload_bytes + kFramingBytes);
     return std::chrono::microseconds(kPreambleUs +
                                      kSymbolUs * ((bits + bits_per_symbol - 1) / bits_per_symbol));
+}
+
+std::chrono::microseconds airtime(std::size_t message_bytes, double data_rate_mbps) {
+    return payload_airtime(message_bytes + kHeaderBytes, data_rate_mbps);
 }
 
 PartKey data_rate_key() {

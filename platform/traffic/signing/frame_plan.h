@@ -52,8 +52,8 @@ struct Tally {
     SimTime time{};
     SimTime airtime{};
     std::uint64_t frames_sent = 0;
-    std::uint64_t lost_to_distance = 0;
-    std::uint64_t lost_to_congestion = 0;
+    /// Without its busy ratio.
+    ChannelReport channel;
     PartFigures figures;
 };
 

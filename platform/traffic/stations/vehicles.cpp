@@ -129,9 +129,10 @@ private:
         };
         double in_range = 0;
         for (const World::Vehicle& vehicle : world_.seats) {
-            if (scene_.distance_m(vehicle)) {
-                ++in_range;
-                add_beacons(rules_, rules_.steady_interval(vehicle.motion, least_interval), 1);
+            in_range += scene_.distance_m(vehicle) ? 1 : 0;
+            if (const auto metres = scene_.radio_distance_m(vehicle)) {
+                add_beacons(rules_, rules_.steady_interval(vehicle.motion, least_interval),
+                            scene_.sensed_share(*metres));
             }
         }
         if (in_range > 0) {
@@ -154,7 +155,7 @@ private:
         if (turn.tenure != sender.tenure || !vehicle.is_present) {
             return;
         }
-        const auto metres = scene_.distance_m(vehicle);
+        const auto metres = scene_.radio_distance_m(vehicle);
         if (!metres) {
             sender.out_of_range = now_;
         }

@@ -223,8 +223,9 @@ def test_the_search_for_neighbours_stops_where_the_channel_is_full(cluster, tmp_
     settings = {"run.duration_s": 1, "run.crypto": "none", "channel.model": "80211p", "cache.entries": 4096}
     spec = {"configs": ["huang"], "seeds": 1, "set": settings | {"traffic.neighbours": 128}}
     design = obusim.size(spec, tmp_path, scheduler=cluster).designs.iloc[0]
-    # A beacon with its certificate takes about 0.65 ms of air at 6 Mbit/s, and each neighbour sends ten.
-    assert 140 < design["max_neighbours"] < 200
+    # A beacon with its certificate takes about 0.65 ms of air, so 154 senders fill the channel. The radio
+    # senses those within 409 m, of whom 113 are neighbours.
+    assert 90 < design["max_neighbours"] < 140
     assert design["max_neighbours.limited_by"].startswith("the channel is full")
 
 

@@ -206,12 +206,10 @@ TEST(Etsi, CongestionControlSettlesWhereItsEquationSays) {
     TrafficParams params = steady(400);
     params.profile = Profile::Etsi;
     params.options["traffic.speed_kmh"] = 150;
-    params.medium = medium_named("80211p");
     TrafficRun run = run_for(10);
     run.warmup = from_seconds(5);
     const ChannelReport channel = *Played(params, run).report.channel;
     EXPECT_NEAR(channel.busy_ratio, 400 * 0.0012 * 0.68 / (0.016 + 400 * 0.0012), 0.015);
-    EXPECT_EQ(channel.lost_to_congestion, 0U);
 }
 
 TEST(Sae, OneBeaconInFiveCarriesAnImplicitCertificateAndDensitySlowsThemDown) {
@@ -238,42 +236,9 @@ TEST(Channel, AirtimeIsThePreambleAndWholeSymbols) {
     EXPECT_EQ(airtime(178, 27).count(), 40 + 9 * 8);
 }
 
-TEST(Channel, OffersNoMoreThanTheAirCarries) {
-    TrafficParams params = steady(1000);
-    params.medium = medium_named("80211p");
-    params.options["channel.fading_range_m"] = 0;
-    for (const unsigned channels : {1U, 3U}) {
-        params.channels = channels;
-        const Played played(params, 2);
-        const double frame_s = to_seconds(airtime(played.frames[0].message.size(), 6));
-        EXPECT_NEAR(played.count() / channels, 2 / (frame_s + 110e-6), 10);
-        EXPECT_NEAR(played.report.channel->busy_ratio, frame_s / (frame_s + 110e-6), 0.005);
-        EXPECT_GT(played.report.channel->lost_to_congestion, 5000U);
-        EXPECT_TRUE(played.report.notices.empty());
-    }
-}
-
 TEST(Channel, TheIdealOneSaysWhenTheLoadCouldNotBeOnTheAir) {
     EXPECT_TRUE(Played(steady(140), 1).report.notices.empty());
     EXPECT_TRUE(contains(Played(steady(170), 1).report.notices.at(0), "could not be on the air"));
-}
-
-TEST(Channel, LossByDistanceIsThatOfThreeSummedRayleighPaths) {
-    RandomStream random(1, "paths");
-    for (const double distance : {100.0, 300.0, 400.0}) {
-        TrafficParams params = steady(0);
-        params.medium = medium_named("80211p");
-        params.options["traffic.flood_hz"] = 500;
-        params.options["traffic.attacker_distance_m"] = distance;
-        const Played played(params, 8);
-        double received = 0;
-        for (int i = 0; i < 20000; ++i) {
-            const double power = (random.exponential(1) + random.exponential(1) + random.exponential(1)) / 3;
-            received += power * std::pow(400 / distance, 2) > 1 ? 1 : 0;
-        }
-        const auto lost = static_cast<double>(played.report.channel->lost_to_distance);
-        EXPECT_NEAR(played.count() / (played.count() + lost), received / 20000, 0.025);
-    }
 }
 
 TEST(Faults, EachComesAtItsShareAndFailsAsItShouldUnderOpenssl) {

@@ -97,8 +97,8 @@ def _notes(run: Run) -> list[str]:
     notes = [note for flag, note in _NOTES.items() if run.figures.get(f"findings.{flag}")]
     if (congested := congested_share(run.figures)) >= FULL_CHANNEL:
         notes.append(
-            f"The channel is full: {quantity(LOSS, congested)} of the neighbours' frames never reach the "
-            "radio, and are no part of the loss."
+            f"The channel is full: {quantity(LOSS, congested)} of the frames that it could deliver "
+            "are crowded out, and are no part of the loss."
         )
     if own_loss := number_in(run.figures, OWN_LOSS):
         notes.append(f"It drops {quantity(OWN_LOSS, own_loss)} of its own messages.")
@@ -263,7 +263,11 @@ def run_page(run: Run) -> Page:
     engines = " and ".join(counted(count, f"{name} engine") for name, count in engine_counts(run).items())
     source = config["traffic.source"]
     traffic = (
-        counted(config["traffic.neighbours"], "neighbour") if source == "neighbours" else f"{source} traffic"
+        f"{source} traffic"
+        if source != "neighbours"
+        else f"{config['traffic.density_per_km']:g} vehicles a km"
+        if config["traffic.road"] == "line"
+        else counted(config["traffic.neighbours"], "neighbour")
     )
     warmup = f" after a warm-up of {config['run.warmup_s']:g} s" if config["run.warmup_s"] else ""
     page = Page(

@@ -38,6 +38,7 @@ public:
         : trace_(std::move(trace)),
           survey_(survey_trace(*trace_, wanted, run.duration, run.seed)),
           range_m_(params.range_m),
+          horizon_m_(params.horizon_m()),
           warmup_(run.warmup),
           legs_(*trace_, wanted, std::move(survey_.bridges)),
           next_(legs_.next()) {
@@ -190,20 +191,20 @@ private:
         neighbours.max = std::max(neighbours.max, count);
     }
 
-    bool comes_in_range(const Motion& motion, double until_s) const {
+    bool comes_within_horizon(const Motion& motion, double until_s) const {
         const Motion& own = world_.own.motion;
         const Place p = world_.plane.offset_m(own.at(motion.since), motion.start);
         const Place v = world_.plane.offset_m(own.velocity, motion.velocity);
         const double squared_speed = v.x * v.x + v.y * v.y;
         const double nearest_s = squared_speed > 0 ? -(p.x * v.x + p.y * v.y) / squared_speed : 0;
         const double s = std::clamp(nearest_s, 0.0, std::max(0.0, until_s - step_.time_s));
-        return std::hypot(p.x + v.x * s, p.y + v.y * s) <= range_m_;
+        return std::hypot(p.x + v.x * s, p.y + v.y * s) <= horizon_m_;
     }
 
-    /// A vehicle holds a seat if it comes in range before its leg or the ego's ends.
+    /// A vehicle holds a seat if it comes within the horizon before its leg or the ego's ends.
     void seat(const Leg& leg, std::vector<Seat>& arrivals) {
         const auto motion = leg.to && world_.own.is_present ? std::optional(motion_of(leg)) : std::nullopt;
-        if (!motion || !comes_in_range(*motion, std::min(leg.to->time_s, own_end_s_))) {
+        if (!motion || !comes_within_horizon(*motion, std::min(leg.to->time_s, own_end_s_))) {
             if (const auto known = known_.find(leg.from.id); known != known_.end() && known->second.seat) {
                 left_.push_back(*known->second.seat);
             }
@@ -242,6 +243,7 @@ private:
     std::unique_ptr<Trace> trace_;
     Survey survey_;
     double range_m_;
+    double horizon_m_;
     SimTime warmup_;
     LegReader legs_;
     LegStep step_;
