@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <vector>
 
@@ -87,6 +88,10 @@ struct Certificate {
     /// Explicit certificates only.
     WireSignature signature;
 
+    /// Only for one of ETSI TS 103 097 v1.2.1: its permissions and region in IEEE 1609.2's encoding.
+    std::shared_ptr<const Bytes> translation;
+
+    bool is_older_format() const { return translation != nullptr; }
     /// The scheme of the issuer's key.
     const Scheme& issuer_scheme() const { return is_implicit ? *key.scheme : *signature.scheme; }
 };

@@ -41,6 +41,8 @@ struct SignedData {
     bool has_both_requests = false;
     /// Header and signer's list have nothing that ETSI TS 103 097 forbids.
     bool fits_etsi_profile = true;
+    /// ETSI TS 103 097 v1.2.1, whose signatures cover one hash of `to_be_signed` and nothing of the signer's.
+    bool is_older_format = false;
 
     /// The signer's id, whichever way it is named.
     HashedId8 signer() const {
@@ -71,7 +73,8 @@ struct SecuredMessage {
     std::size_t size = 0;
 };
 
-/// The first byte of a message of ETSI TS 103 097 v1.2.1, which is Unsupported.
+/// The first byte of a message or a certificate of ETSI TS 103 097 v1.2.1, which is read into the same
+/// structs.
 inline constexpr std::uint8_t kOlderEtsiVersion = 2;
 
 /// Takes any bytes, and never throws. Bytes after the message's end, such as a link's padding, are ignored.

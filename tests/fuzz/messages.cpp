@@ -10,6 +10,7 @@
 #include "models/lib/wire/certificate_writer.h"
 #include "models/lib/wire/encryption.h"
 #include "models/lib/wire/geonetworking.h"
+#include "models/lib/wire/older/older_format.h"
 #include "obusim/ec_job.h"
 #include "obusim/message_writer.h"
 
@@ -108,6 +109,21 @@ void check_rules(const Certificate& certificate) {
     FUZZ_CHECK(trust::judge(data, Network::Wsmp, &ticket, kNow, cycles).broken.has(Rule::GenerationTime));
 }
 
+/// It has no writer to go back through, and its permissions and region lie in the translation.
+void check_older(const Certificate& certificate, ByteSpan input) {
+    FUZZ_CHECK(is_inside(certificate.encoded, input) &&
+               is_inside(certificate.to_be_signed, certificate.encoded));
+    for (const ByteSpan field :
+         {certificate.app_permissions, certificate.issue_permissions, certificate.region}) {
+        FUZZ_CHECK(is_inside(field, *certificate.translation));
+    }
+    FUZZ_CHECK(certificate.validity.start <= certificate.validity.end);
+    const ParsedCertificate canonical = parse_certificate(older::canonical(certificate));
+    FUZZ_CHECK(canonical.status != CertificateStatus::Malformed &&
+               canonical.certificate.signature.noncanonical.empty());
+    FUZZ_CHECK(canonical.certificate.signature.value == certificate.signature.value);
+}
+
 bool check_certificate(std::string_view text) {
     const ByteSpan input = as_bytes(text);
     const auto [status, certificate] = parse_certificate(input);
@@ -117,7 +133,9 @@ bool check_certificate(std::string_view text) {
     const std::size_t size = certificate.encoded.size();
     FUZZ_CHECK(certificate.encoded.data() == input.data() && size <= input.size());
     FUZZ_CHECK(parse_certificate(input.subspan(0, size - 1).copy()).status == CertificateStatus::Malformed);
-    if (status != CertificateStatus::Unsupported) {
+    if (certificate.is_older_format()) {
+        check_older(certificate, input);
+    } else if (status != CertificateStatus::Unsupported) {
         check_usable(certificate, input);
         check_rewritten(certificate);
         check_rules(certificate);
@@ -210,7 +228,13 @@ void check_slot(ByteSpan input, Kind kind) {
 bool check_message(std::string_view text) {
     const ByteSpan input = as_bytes(text);
     const SecuredMessage message = parse_secured_message(input);
-    if (message.kind == Kind::Signed) {
+    if (message.kind == Kind::Signed && message.signed_data.is_older_format) {
+        const SignedData& data = message.signed_data;
+        FUZZ_CHECK(is_inside(data.to_be_signed, input) && is_inside(data.payload, data.to_be_signed));
+        if (data.certificate) {
+            check_older(*data.certificate, data.to_be_signed);
+        }
+    } else if (message.kind == Kind::Signed) {
         check_signed(message.signed_data, input);
     } else if (message.kind == Kind::Encrypted) {
         check_encrypted(message.encrypted_data, input);
@@ -297,6 +321,25 @@ Bytes message_that_carries(const Bytes& authority, const Scheme& scheme) {
     return message;
 }
 
+std::string older_vector(const std::string& content) {
+    return std::string{static_cast<char>(0x80 | content.size() >> 8), static_cast<char>(content.size())} +
+           content;
+}
+
+std::string older_certificate(const std::string& region) {
+    const std::string number(32, '\x11');
+    return binary("02 01 0102030405060708 01 00") +
+           older_vector(binary("00 00 02") + number + binary("02 00 21 07 24 02 0100 8089 00")) +
+           older_vector(binary("02 23C34600 4018") + region) + binary("00 03") + number + number;
+}
+
+std::string older_message(const std::string& signer) {
+    return binary("02") +
+           older_vector(binary("80") + signer +
+                        binary("00 000221B262DD8000 03 1D34CE80 0501BD00 1000 05 24")) +
+           binary("01 02 CAFE 43 01 00 00") + std::string(64, '\x22');
+}
+
 /// Every field of HeaderInfo, around a payload that is itself signed.
 Bytes ornate_to_be_signed(ByteSpan inner) {
     const std::string header = binary(
@@ -335,6 +378,14 @@ Suite suite() {
         messages.push_back(as_text(message_that_carries(authority, ecdsa_on(CurveId::P256))));
     }
 
+    for (const char* region :
+         {"03 00", "03 01 1D34CE80 0501BD00 01F4", "03 04 00 0114 00", "03 03 08 1D34CE80 0501BD00"}) {
+        const std::string older = older_certificate(binary(region));
+        certificates.push_back(older);
+        messages.push_back(older_message(binary("02") + older));
+        messages.push_back(older_message(binary("03") + older_vector(older + older)));
+    }
+    messages.push_back(older_message(binary("01 0102030405060708")));
     std::vector<std::string> dictionary;
     for (const auto& hex :
          words_of("0380 038100 0382 40038000 8101 0100 0101 0102 020780 8080 8084 8231 "

@@ -19,7 +19,6 @@ CAPTURES = [
     "scapy_cam.pcapng",
     "usdot_implicit.pcap",
     "vanetza_golf8.pcap",
-    "vanetza_legacy_v2.pcap",
 ]
 
 # Far below saturation, so that no outcome depends on the queue.
@@ -92,9 +91,9 @@ def test_captures_of_two_link_layers_can_be_merged(obusim, captures):
     assert result.summary["rx"]["verified"] == 16
 
 
-def test_the_older_format_gets_one_notice(obusim, captures):
+def test_another_stacks_message_in_the_older_format_verifies(obusim, captures):
     result = obusim.run("capture", settings={"traffic.file": captures / "vanetza_legacy_v2.pcap"})
-    assert (result.stdout + result.stderr).count("v1.2.1") == 1
+    assert [row["outcome"] for row in result.received] == ["verified"]
 
 
 def test_a_file_that_is_no_capture_is_refused(obusim):

@@ -235,9 +235,7 @@ def test_a_file_that_cannot_be_replayed_gets_one_line_on_what_it_holds(obusim, a
 
 def test_the_reference_cases_give_their_expected_figures(obusim, reference):
     cases = sorted((reference / "v2x" / "field").glob("*/case.toml"))
-    # ETSI TS 103 097 v1.2.1 is not verified.
-    cases = [case for case in cases if not case.parent.name.startswith("etsi_v121")]
-    assert len(cases) >= 11
+    assert len(cases) >= 13
     for case in cases:
         summary = obusim.run("capture", case).summary
         for name, expected in json.loads(case.with_name("expected.json").read_text()).items():

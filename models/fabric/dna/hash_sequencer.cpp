@@ -94,6 +94,11 @@ void HashSequencer::start_second() {
         finish(UnitStatus::UnknownSigner);
         return;
     }
+    if (certificate() != nullptr ? certificate()->is_older_format()
+                                 : slot->descriptor.signed_data().is_older_format) {
+        read_result();
+        return;
+    }
     dna_.data.write(header(hash_window::chain(dna_.records.schemes().number_of(scheme()))), signer_hash());
 }
 

@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "models/lib/wire/base_types.h"
+#include "models/lib/wire/older/older_format.h"
 #include "models/lib/wire/scope.h"
 
 namespace obu {
@@ -141,7 +142,9 @@ Bytes canonical(const Certificate& certificate, ByteSpan part) {
 
 CertificateStatus read_certificate(OerReader& in, const Schemes& schemes, Certificate& certificate) {
     const std::uint8_t* start = in.position();
-    const bool has_signature = (in.byte() & kHasSignature) != 0;
+    const std::uint8_t preamble = in.byte();
+    const bool has_signature = preamble == kHasSignature;
+    in.require(has_signature || preamble == 0);
     in.require(in.byte() == kVersion);
     const std::size_t type = in.length();
     const SchemeFinder find{schemes, type - type % 2};
@@ -172,12 +175,17 @@ CertificateStatus read_certificate(OerReader& in, const Schemes& schemes, Certif
 ParsedCertificate parse_certificate(ByteSpan bytes, const Schemes& schemes) {
     OerReader in(bytes);
     ParsedCertificate parsed;
-    parsed.status = dot2::read_certificate(in, schemes, parsed.certificate);
+    parsed.status = !bytes.empty() && bytes[0] == kOlderEtsiVersion
+                        ? older::read_certificate(in, parsed.certificate)
+                        : dot2::read_certificate(in, schemes, parsed.certificate);
     return parsed;
 }
 
 Digest certificate_hash(const Certificate& certificate) {
     const HashFunction& hash = certificate.key.scheme->facts().hash;
+    if (certificate.is_older_format()) {
+        return hash(older::canonical(certificate));
+    }
     const auto& encryption_key = certificate.encryption_key;
     if ((!encryption_key || encryption_key->noncanonical.empty()) && certificate.key.noncanonical.empty() &&
         certificate.signature.noncanonical.empty()) {
@@ -187,7 +195,8 @@ Digest certificate_hash(const Certificate& certificate) {
 }
 
 Bytes canonical_to_be_signed(const Certificate& certificate) {
-    return dot2::canonical(certificate, certificate.to_be_signed);
+    return certificate.is_older_format() ? certificate.to_be_signed.copy()
+                                         : dot2::canonical(certificate, certificate.to_be_signed);
 }
 
 HashedId8 hashed_id8(const Digest& certificate_hash) {

@@ -7,6 +7,7 @@
 #include "models/lib/wire/base_types.h"
 #include "models/lib/wire/geonetworking.h"
 #include "models/lib/wire/message_length.h"
+#include "models/lib/wire/older/older_format.h"
 
 namespace obu {
 namespace dot2 {
@@ -163,12 +164,6 @@ Kind read_signed_data(OerReader& in, const Schemes& schemes, SignedData& data, u
                                               certificate->key.scheme->facts().hash_id == hash_id) {
         certificate->key.scheme = scheme;
     }
-    if (const auto network = parse_geonetworking_header(data.payload)) {
-        data.is_multi_hop = network->hops == Hops::Multi;
-        if (is_known(network->source)) {
-            data.position = network->source;
-        }
-    }
     return Kind::Signed;
 }
 
@@ -242,14 +237,20 @@ Kind read_message(OerReader& in, const Schemes& schemes, SecuredMessage& message
 
 SecuredMessage parse_secured_message(ByteSpan bytes, const Schemes& schemes) {
     SecuredMessage message;
-    if (!bytes.empty() && bytes[0] == kOlderEtsiVersion) {
-        message.kind = SecuredMessage::Kind::Unsupported;
-        return message;
-    }
     OerReader in(bytes);
-    const SecuredMessage::Kind kind = dot2::read_message(in, schemes, message, 0);
+    SignedData& data = message.signed_data;
+    const SecuredMessage::Kind kind = !bytes.empty() && bytes[0] == kOlderEtsiVersion
+                                          ? older::read_message(in, data)
+                                          : dot2::read_message(in, schemes, message, 0);
     message.kind = in.failed() ? SecuredMessage::Kind::Malformed : kind;
     message.size = bytes.size() - in.remaining();
+    if (const auto network = parse_geonetworking_header(data.payload);
+        network && message.kind == SecuredMessage::Kind::Signed) {
+        data.is_multi_hop = network->hops == Hops::Multi;
+        if (is_known(network->source)) {
+            data.position = network->source;
+        }
+    }
     return message;
 }
 
@@ -265,10 +266,8 @@ Bytes canonical_to_be_signed(const SignedData& data) {
 }
 
 std::optional<std::size_t> secured_message_length(ByteSpan bytes) {
-    SecuredMessage message;
-    OerReader in(bytes);
-    dot2::read_message(in, ecdsa_schemes(), message, 0);
-    return in.failed() ? std::nullopt : std::optional(in.since(bytes.data()).size());
+    const SecuredMessage message = parse_secured_message(bytes);
+    return message.kind == SecuredMessage::Kind::Malformed ? std::nullopt : std::optional(message.size);
 }
 
 }  // namespace obu

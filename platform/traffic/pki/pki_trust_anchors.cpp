@@ -45,7 +45,10 @@ CertificateFile::CertificateFile(const TrustItem& item, const Schemes& schemes)
 }
 
 bool is_signed_by(const Certificate& certificate, const TrustAnchor& issuer, const Digest& issuer_hash) {
-    const Digest digest = signed_digest(*issuer.scheme, canonical_to_be_signed(certificate), issuer_hash);
+    const Bytes signed_part = canonical_to_be_signed(certificate);
+    const Digest digest = certificate.is_older_format()
+                              ? issuer.scheme->facts().hash(signed_part)
+                              : signed_digest(*issuer.scheme, signed_part, issuer_hash);
     return certificate.signature.scheme == issuer.scheme &&
            issuer.scheme->compute(verify_job(digest, certificate.signature, issuer.key)).ok;
 }

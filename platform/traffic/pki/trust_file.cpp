@@ -17,7 +17,7 @@ namespace {
 /// Each costs a signature's check.
 constexpr std::size_t kMostItemsInAFile = 1000;
 
-/// No binary item reads as hex: a certificate starts with 00 or 80, and a list with 03.
+/// No binary item reads as hex: a certificate starts with 00, 02 or 80, and a list with 03.
 Bytes binary_form(const std::string& content) {
     const std::string text = to_lower(without_bom(content));
     std::string digits;
@@ -39,9 +39,6 @@ std::string_view why_unreadable(ByteSpan bytes) {
     }
     if (content.find("-----BEGIN") != std::string::npos || content.rfind({kDerSequence, '\x82'}, 0) == 0) {
         return "it looks like X.509";
-    }
-    if (content[0] == kOlderEtsiVersion) {
-        return "it looks like the older format of ETSI TS 103 097 v1.2.1";
     }
     return "it is cut short, damaged or something else";
 }

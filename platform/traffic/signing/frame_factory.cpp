@@ -168,7 +168,9 @@ void FrameFactory::complete(Frame& frame, const FramePlan& plan, const Prefetch&
     if (plan.form == Form::Malformed) {
         frame.message.resize(frame.message.size() - kBytesCutFromMalformed);
     } else if (plan.form == Form::Unsupported) {
-        frame.message.front() = kOlderEtsiVersion;
+        // After the version and the content's tag comes the hashId.
+        constexpr std::uint8_t kSm3 = 2;
+        frame.message.at(2) = kSm3;
     } else if (prefetch && plan.signer->defect == CertificateDefect::None) {
         prefetch(message.verify_job);
     }

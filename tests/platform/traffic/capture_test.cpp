@@ -151,15 +151,15 @@ TEST_F(Capture, ALastFrameCutAnywhereIsReportedAndTheRestReplayed) {
     }
 }
 
-TEST_F(Capture, TheOlderFormatAndTheSnapLengthGetOneNoticeEach) {
+TEST_F(Capture, TheSnapLengthGetsOneNotice) {
     add(0s, hex(kV2x), 1);
-    add(1s, hex("ff*6 02*6 8947 12000501 0280bc"));
-    add(2s, hex("ff*6 02*6 8947 12000501 0280bc"));
+    add(1s, hex(kV2x), 1);
+    add(2s, hex(kV2x));
     const Replay replay(params());
     EXPECT_EQ(replay.frames.size(), 3U);
-    ASSERT_EQ(replay.report.notices.size(), 2U);
-    EXPECT_MENTIONS(replay.report.notices[0], "unsupported: 2 frames, from frame 2");
-    EXPECT_MENTIONS(replay.report.notices[1], "snap length");
+    ASSERT_EQ(replay.report.notices.size(), 1U);
+    EXPECT_MENTIONS(replay.report.notices[0], "snap length");
+    EXPECT_MENTIONS(replay.report.notices[0], "2 frames, from frame 1");
 }
 
 TEST_F(Capture, WhatCannotBeReplayedIsRefusedWithTheCause) {
@@ -293,7 +293,9 @@ TEST(RoadCaptures, EachFrameGivesItsExpectedSignerDigestAndVerdict) {
     unsigned captures = 0;
     for (const auto& entry : std::filesystem::directory_iterator(folder)) {
         std::filesystem::path file = entry.path();
-        if (file.extension() != ".pcap" && file.extension() != ".pcapng") {
+        // The table of the older format's capture has no signers or digests.
+        if ((file.extension() != ".pcap" && file.extension() != ".pcapng") ||
+            file.stem() == "vanetza_legacy_v2") {
             continue;
         }
         ++captures;
@@ -317,7 +319,7 @@ TEST(RoadCaptures, EachFrameGivesItsExpectedSignerDigestAndVerdict) {
         }
         EXPECT_EQ(replay.frames.size() + replay.report.ignored, rows.size()) << entry.path();
     }
-    EXPECT_GE(captures, 12U);
+    EXPECT_GE(captures, 11U);
 }
 
 }  // namespace

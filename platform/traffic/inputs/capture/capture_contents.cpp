@@ -15,10 +15,8 @@ void CaptureContents::add(const std::string& kind) {
 void CaptureContents::add(const V2xPacket& packet) {
     using Kind = SecuredMessage::Kind;
     const Kind kind = packet.has_envelope ? parse_secured_message(packet.message).kind : Kind::Unsecured;
-    const bool is_older = kind == Kind::Unsupported && packet.message[0] == kOlderEtsiVersion;
-    has_readable_ = has_readable_ || is_older || (kind != Kind::Malformed && kind != Kind::Unsupported);
-    add(is_older                    ? "in the format of ETSI TS 103 097 v1.2.1"
-        : kind == Kind::Malformed   ? "with a message that is malformed or cut short"
+    has_readable_ = has_readable_ || (kind != Kind::Malformed && kind != Kind::Unsupported);
+    add(kind == Kind::Malformed     ? "with a message that is malformed or cut short"
         : kind == Kind::Unsupported ? "with an algorithm or a content that is not supported"
         : kind == Kind::Unsecured   ? "with no security"
         : kind == Kind::Encrypted   ? "with an encrypted message"

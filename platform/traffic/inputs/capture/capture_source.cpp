@@ -120,8 +120,6 @@ public:
         };
         notice(on_unsupported_link_, "on a link layer that is not supported, and counted as ignored");
         notice(own_frames_, "sent by the recording station, and counted as ignored");
-        notice(older_format_,
-               "in the older security format of ETSI TS 103 097 v1.2.1, and counted as unsupported");
         notice(snapped_, "cut by the capture's snap length, and malformed if the message was cut");
         notice(fragments_, "split by IP into fragments, which are not joined, and so malformed");
         notice(untimed_, "a repeat or with no generation time, and replayed with the message before");
@@ -232,9 +230,6 @@ private:
         if (time >= params_.warmup) {
             ignored_ += played.ignored_before;
         }
-        older_format_.add(
-            frame.has_envelope && !frame.message.empty() && frame.message[0] == kOlderEtsiVersion,
-            frame.number);
         snapped_.add(played.is_snapped, frame.number);
         fragments_.add(played.is_fragment, frame.number);
         untimed_.add(!played.has_own_time, frame.number);
@@ -260,7 +255,7 @@ private:
     CaptureContents contents_;
     OddFrames own_frames_;
     OddFrames on_unsupported_link_;
-    OddFrames older_format_;
+
     OddFrames snapped_;
     OddFrames fragments_;
     OddFrames untimed_;

@@ -129,7 +129,7 @@ TEST(Codec, TheFirstCertificateOfAChainIsTheSigner) {
 
 TEST(Codec, WhatIsWellFormedButBeyondTheObuIsUnsupported) {
     const std::string p384_signature = "82 61 80 55*48 77*48";
-    EXPECT_EQ(kind_of("02 80bc 8002"), Kind::Unsupported);
+    EXPECT_EQ(kind_of("02 00 02 01ff 00"), Kind::Unsupported) << "encrypted, in the older format";
     EXPECT_EQ(kind_of(message("82")), Kind::Unsupported);
     EXPECT_EQ(kind_of(message(kDigestSigner, p384_signature)), Kind::Unsupported) << "under SHA-256";
     EXPECT_EQ(kind_of(replaced(message(), "038100", "038102")), Kind::Unsupported);
