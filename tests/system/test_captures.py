@@ -143,7 +143,7 @@ def own_capture(shared_obusim):
 
 
 def test_the_summary_says_which_curves_an_engine_has_when_it_lacks_the_captures(obusim, own_capture):
-    result = obusim.run("capture", "wolkerstorfer", settings=own_capture)
+    result = obusim.run("capture", "wolkerstorfer", settings={**own_capture, "software.fallback": False})
     assert {row["outcome"] for row in result.received} == {"unsupported"}
     assert "It has c2tnb191v1." in " ".join(result.stdout.split())
 
