@@ -4,9 +4,11 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace obu {
@@ -44,17 +46,36 @@ class Blob {
 public:
     Blob() = default;
     /// All zero.
-    explicit Blob(std::size_t size) : size_(size), long_(size > kShortBytes ? size : 0) {}
+    explicit Blob(std::size_t size)
+        : size_(size), long_(size > kShortBytes ? std::make_unique<Bytes>(size) : nullptr) {}
     explicit Blob(ByteSpan first, ByteSpan second = {}) : Blob(first.size() + second.size()) {
         std::copy(second.begin(), second.end(), std::copy(first.begin(), first.end(), data()));
+    }
+    Blob(const Blob& other) { *this = other; }
+    Blob(Blob&& other) noexcept { *this = std::move(other); }
+    ~Blob() = default;
+
+    Blob& operator=(const Blob& other) {
+        if (this != &other) {
+            size_ = other.size_;
+            short_ = other.short_;
+            long_ = other.long_ ? std::make_unique<Bytes>(*other.long_) : nullptr;
+        }
+        return *this;
+    }
+    Blob& operator=(Blob&& other) noexcept {
+        size_ = std::exchange(other.size_, 0);
+        short_ = other.short_;
+        long_ = std::move(other.long_);
+        return *this;
     }
 
     operator ByteSpan() const { return {data(), size()}; }
 
-    std::size_t size() const { return size_ > kShortBytes ? long_.size() : size_; }
-    bool empty() const { return size() == 0; }
-    std::uint8_t* data() { return size_ > kShortBytes ? long_.data() : short_.data(); }
-    const std::uint8_t* data() const { return size_ > kShortBytes ? long_.data() : short_.data(); }
+    std::size_t size() const { return size_; }
+    bool empty() const { return size_ == 0; }
+    std::uint8_t* data() { return long_ ? long_->data() : short_.data(); }
+    const std::uint8_t* data() const { return long_ ? long_->data() : short_.data(); }
     const std::uint8_t* begin() const { return data(); }
     const std::uint8_t* end() const { return data() + size(); }
     std::uint8_t& operator[](std::size_t index) { return data()[index]; }
@@ -70,7 +91,7 @@ private:
 
     std::size_t size_ = 0;
     std::array<std::uint8_t, kShortBytes> short_{};
-    Bytes long_;
+    std::unique_ptr<Bytes> long_;
 };
 
 inline void append(Bytes& bytes, ByteSpan more) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cstring>
 #include <string_view>
 #include <type_traits>
 #include <vector>
@@ -28,8 +29,11 @@ template <typename Number>
 Number number_from(ByteSpan bytes) {
     static_assert(std::is_integral_v<Number>, "give a struct a list of fields");
     Number number{};
-    std::copy_n(bytes.begin(), std::min(bytes.size(), sizeof number),
-                reinterpret_cast<std::uint8_t*>(&number));
+    if (bytes.size() >= sizeof number) {
+        std::memcpy(&number, bytes.data(), sizeof number);
+        return number;
+    }
+    std::copy_n(bytes.begin(), bytes.size(), reinterpret_cast<std::uint8_t*>(&number));
     return number;
 }
 
@@ -142,7 +146,11 @@ private:
         }
         template <typename Number>
         void number(std::string_view /*name*/, std::size_t bits, const Number& value) {
-            put(bytes_of(static_cast<std::uint64_t>(value)), bits / 8);
+            const auto wide = static_cast<std::uint64_t>(value);
+            if (out != nullptr) {
+                std::memcpy(out + size, &wide, bits / 8);
+            }
+            size += bits / 8;
         }
         void scheme(const Scheme* scheme) {
             number("", 8, scheme == nullptr || out == nullptr ? kNoScheme : schemes.number_of(*scheme));
@@ -168,7 +176,9 @@ private:
         }
         template <typename Number>
         void number(std::string_view /*name*/, std::size_t bits, Number& value) {
-            value = static_cast<Number>(number_from<std::uint64_t>(take(bits / 8)));
+            const std::uint64_t mask = ~std::uint64_t{0} >> (64 - bits);
+            value = static_cast<Number>(number_from<std::uint64_t>(rest) & mask);
+            take(bits / 8);
         }
         void scheme(const Scheme*& scheme) {
             const auto number = number_from<std::uint8_t>(take(1));
