@@ -43,7 +43,10 @@ def test_each_command_has_help_with_examples(obusim, command):
         (["run", "--set", "run.duration_s=0"], "never ends"),
         (["run", "--set", "run.duration_s=1e9"], "run.duration_s must be"),
         (["run", "--set", "traffic.neighbours=1e9"], "traffic.neighbours must be"),
-        (["run", "--set", "security.curve=c2tnb191v1"], "set security.curve to p256"),
+        (
+            ["run", "--set", "security.curve=c2tnb191v1", "--set", "software.fallback=false"],
+            "set security.curve to p256",
+        ),
         (["run", "capture"], "add --set traffic.file=PATH"),
         (["run", "capture", "--set", "traffic.file=gone.pcap"], "gone.pcap: No such file"),
         (["run", "--set", "controller.firmware=gone.psm"], "gone.psm: No such file"),
