@@ -12,6 +12,9 @@
 namespace obu {
 
 struct FramePlan;
+/// A certificate from the senders' authority, with its key.
+struct Pseudonym;
+using Signers = std::vector<std::shared_ptr<Pseudonym>>;
 
 /// A radio, as it stands when it hands a frame to the medium.
 struct Transmitter {
@@ -33,12 +36,14 @@ struct Transmission {
     Transmitter from;
     /// Of the secured message, with no link or network header.
     std::size_t bytes = 0;
-    /// Tells pseudonyms apart. The OBU's own count from 0.
+    /// Tells pseudonyms apart. The OBU's own are numbered from 0.
     std::uint64_t signer = 0;
     bool has_certificate = false;
     GroundTruth truth;
     /// What fixes its bytes. Null for the OBU's own frames, which the OBU makes.
     std::shared_ptr<const FramePlan> plan;
+    /// Whose certificates it asks for; null if nobody's.
+    std::shared_ptr<const Signers> requests = {};
 };
 
 /// What the medium made of a frame.

@@ -68,6 +68,9 @@ struct ObuParams {
     Replacement cache_policy = Replacement::Lru;
     /// The CAs from the air that the key container has room for.
     std::size_t learned_authorities = 8;
+    /// The unknown signers that the next own CAM can ask for: up to 32. With 0 the OBU neither asks nor
+    /// answers.
+    std::size_t certificate_requests = 0;
     /// The verified messages that the replay filter remembers.
     std::size_t replay_entries = 8192;
     /// The periods whose linkage values the revocation table holds at once.

@@ -11,6 +11,8 @@ namespace obu {
 /// The most that one 802.11 frame carries.
 inline constexpr std::size_t kMaxFrameBytes = 2304;
 
+inline constexpr std::size_t kRequestBytes = 3;
+
 /// The network layer that carries a secured message.
 enum class Network { GeoNetworking, Wsmp };
 
@@ -24,6 +26,8 @@ struct SignedData {
     std::optional<GeoPosition> position;
     /// The GeoNetworking header asks for forwarding.
     bool is_multi_hop = false;
+    /// inlineP2pcdRequest: the last kRequestBytes of each id whose certificate the sender lacks, end to end.
+    ByteSpan certificate_requests;
     /// The signer: its certificate, or else its id.
     std::optional<Certificate> certificate;
     HashedId8 signer_digest = 0;

@@ -89,11 +89,14 @@ struct Census {
     std::vector<Neighbour> neighbours;
 };
 
+/// Nothing happens: a source that listens cannot go on until the OBU has run to this time, or has sent.
+struct Pause {};
+
 struct Stimulus {
     SimTime time{};
     /// Where the vehicle is, if that is known.
     std::optional<GeoPosition> own_position;
-    std::variant<Frame, OwnMessage, OwnPseudonymChange, Census> content;
+    std::variant<Frame, OwnMessage, OwnPseudonymChange, Census, Pause> content;
     /// What the vehicle's clock is set to, where it does not simply run on from Source::epoch().
     std::optional<Time64> clock;
 };
@@ -134,7 +137,8 @@ struct SourceReport {
     PartFigures figures;
 };
 
-/// Yields what happens to the OBU, in order of time, and never reads the OBU's state.
+/// Yields what happens to the OBU, in order of time. It may hear what the OBU sends, but never reads its
+/// state.
 class Source {
 public:
     virtual ~Source() = default;
@@ -147,6 +151,13 @@ public:
     /// The share of a file that has been read.
     virtual std::optional<double> progress() const { return std::nullopt; }
     virtual SourceReport report() const = 0;
+
+    /// If so, it must hear what became of each OwnMessage, and yields Pauses until it has. Never without
+    /// TrafficRun::reports_own_frames.
+    virtual bool listens() const { return false; }
+    /// The OBU has sent this secured message or, if it is empty, dropped one. Call it while holding a Pause,
+    /// no later than that one's time; the Pause is then void.
+    virtual void hear_obu(SimTime /*time*/, ByteSpan /*message*/) {}
 };
 
 }  // namespace obu

@@ -11,8 +11,8 @@
 
 namespace obu {
 
-/// A certificate from the senders' authority, with its key.
-struct Pseudonym;
+/// A scheme and permissions other than the profile's, with the authority that certifies them.
+struct PseudonymKind;
 
 /// The ways to spoil a message. A replay or a flood is no change to a message, and is not among them.
 enum class Damage {
@@ -34,6 +34,13 @@ enum class Damage {
     Revoked,
 };
 
+/// What a message signs, from the GeoNetworking common header on if it has one.
+struct Payload {
+    Network network = Network::GeoNetworking;
+    Psid psid = 0;
+    Bytes bytes;
+};
+
 /// A message that a station wants signed and sent.
 struct Broadcast {
     std::shared_ptr<Pseudonym> signer;
@@ -42,7 +49,7 @@ struct Broadcast {
     /// Two messages of one signer with the same time are one message, and the second is a replay.
     Time64 generated = 0;
     std::uint16_t sequence = 0;
-    /// A multi-hop event message, or else the profile's beacon.
+    /// Anything but a vehicle's beacon. With no `payload`, a multi-hop event message.
     bool is_event = false;
     bool attach_certificate = true;
     bool is_encrypted = false;
@@ -52,6 +59,11 @@ struct Broadcast {
     // For the scoreboard alone.
     std::optional<VehicleIndex> vehicle = {};
     bool is_flood = false;
+
+    /// Null for the profile's, with no path history.
+    std::shared_ptr<const Payload> payload = {};
+    /// Whose certificates it asks for; null if nobody's.
+    std::shared_ptr<const Signers> requests = {};
 };
 
 /// The run, as a station sees it: the road and the air, and never the OBU's inner state.
@@ -63,6 +75,8 @@ public:
     /// What every honest clock shows now.
     virtual Time64 clock() const = 0;
     virtual const World& world() const = 0;
+    /// Whether it is among the TrafficParams::equipped_share. To all else here, the others are absent.
+    virtual bool is_equipped(const World::Vehicle& vehicle) const = 0;
     /// From the OBU; nothing unless both are present and within TrafficParams::range_m.
     virtual std::optional<double> distance_m(const World::Vehicle& vehicle) const = 0;
     /// The same within TrafficParams::horizon_m(): a vehicle for which there is one is on the air.
@@ -73,6 +87,13 @@ public:
     virtual std::shared_ptr<Pseudonym> new_pseudonym() = 0;
     /// The one that a vehicle holds after so many changes, whatever else has happened in the run.
     virtual std::shared_ptr<Pseudonym> pseudonym_of(VehicleIndex vehicle, std::uint64_t changes) const = 0;
+    /// Only while the station is created: the OBU then trusts the kind's authority. Without `is_implicit` the
+    /// certificates are of the profile's form.
+    virtual const PseudonymKind& enrol(const Scheme& scheme, std::vector<Psid> psids,
+                                       std::optional<bool> is_implicit) = 0;
+    virtual std::shared_ptr<Pseudonym> pseudonym_of(const PseudonymKind& kind, VehicleIndex vehicle,
+                                                    std::uint64_t changes) const = 0;
+    virtual std::shared_ptr<Pseudonym> signer_of(const Transmission& frame) const = 0;
 
     // Nothing is sent while the OBU's vehicle is absent.
     virtual void send(const Broadcast& message, const Transmitter& from) = 0;
@@ -87,6 +108,8 @@ public:
     virtual double sensed_share(double distance_m) const = 0;
     /// Of a plain message.
     virtual SimTime airtime(bool is_event, bool attach_certificate) const = 0;
+    /// Of this one, were it neither damaged nor encrypted.
+    virtual SimTime airtime(const Broadcast& message) const = 0;
     /// The sum of every Station::load_beside().
     virtual AirLoad load_beside(const AirLoad& neighbours) const = 0;
 };
@@ -105,6 +128,9 @@ public:
     virtual void meet(const std::vector<Seat>& /*arrivals*/) {}
     /// The medium has settled a frame of any station, or of the OBU. To answer it, plan a step.
     virtual void hear(const Transmission& /*frame*/, const Fate& /*fate*/) {}
+    /// If any station does, the OBU's frames go on the air when and as it has signed them. Otherwise they go
+    /// as the vehicle asks for them, and the traffic never waits for the OBU.
+    virtual bool listens_to_obu() const { return false; }
 
     /// What it steadily adds to this load of the neighbours, from which congestion control starts.
     virtual AirLoad load_beside(const AirLoad& /*neighbours*/) const { return {}; }

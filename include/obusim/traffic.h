@@ -45,6 +45,11 @@ struct TrafficParams {
     /// The senders are spread evenly over them, and the OBU hears all.
     unsigned channels = 1;
 
+    /// Of the vehicles, those that send. A higher share keeps the senders of a lower one.
+    double equipped_share = 1;
+    /// If set, a capture whose senders the neighbours imitate, in place of the profile's beacons and events.
+    std::filesystem::path like;
+
     Profile profile = Profile::Paper;
     double beacon_hz = 10;
     /// If set, the neighbours send at random, at this rate together and events included, and do not beacon.
@@ -97,6 +102,9 @@ struct TrafficRun {
     SimTime duration{};
     SimTime warmup{};
     std::uint64_t seed = 1;
+    /// The caller serves Source::hear_obu(). If not, stations hear the OBU's frames as the vehicle asks for
+    /// them.
+    bool reports_own_frames = false;
 };
 
 inline constexpr std::size_t kMaxFramesAhead = 1024;

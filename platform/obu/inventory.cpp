@@ -7,6 +7,7 @@
 #include "models/fabric/slots/codes.h"
 #include "models/fabric/slots/heard_table.h"
 #include "models/fabric/slots/replay_filter.h"
+#include "models/fabric/slots/request_list.h"
 #include "models/fabric/slots/slot.h"
 #include "models/tlm/inlet.h"
 #include "models/units/revocation/revocation_store.h"
@@ -110,6 +111,7 @@ std::vector<MemoryBlock> memories_of(const ObuParams& params) {
         {"replay_filter",
          params.firmware.check_replay ? ReplayFilter::kEntryBits * params.replay_entries : 0},
         {"heard_table", HeardTable::kEntries * HeardTable::kEntryBits},
+        {"request_list", bits_in(RequestList::layout(params.certificate_requests))},
         {"key_container", 8 * key_container_bytes(params.keys, records)},
         {"learned_authorities", 8 * params.learned_authorities * records.bytes<key_window::Issuer>()},
         // The CA against which it is checking.

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <string>
 
+#include "models/fabric/slots/request_list.h"
 #include "models/tlm/unit_windows.h"
 #include "obusim/errors.h"
 #include "obusim/packet.h"
@@ -107,6 +108,7 @@ void check_units(const Fields& fields, const ObuParams& params) {
     if (params.firmware.check_replay) {
         fields.range("replay_entries", params.replay_entries, 1, kMostTableEntries);
     }
+    fields.range("certificate_requests", params.certificate_requests, 0, RequestList::kMostEntries);
     fields.range("radio_frames", params.radio_frames, 1, 65536);
     fields.require(params.ipm_service >= SimTime() && params.ipm_service <= std::chrono::seconds(1),
                    "ipm_service", "must be from 0 to 1 s");

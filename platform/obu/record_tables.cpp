@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "models/fabric/slots/request_list.h"
 #include "models/fabric/slots/slot.h"
 #include "models/units/revocation/revocation_store.h"
 #include "platform/obu/inventory.h"
@@ -65,6 +66,8 @@ std::string job_rows(const Records& records, const Scheme& scheme) {
 
 std::string record_tables_in_markdown(const ObuParams& params, const Scheme& scheme) {
     const Records records = records_of(params);
+    const std::size_t requests =
+        params.certificate_requests > 0 ? params.certificate_requests : RequestList::kUsualEntries;
     const auto heading = [](std::string_view title) {
         return fmt::format("\n## {}\n\n| record | bits | fields, with their bits |\n|---|---|---|\n", title);
     };
@@ -74,6 +77,7 @@ std::string record_tables_in_markdown(const ObuParams& params, const Scheme& sch
            table_row("trust anchor or learned CA", records.layout<key_window::Issuer>()) +
            table_row("pseudonym, besides its certificate and private key",
                      records.layout<key_window::Identity>()) +
+           table_row(fmt::format("request list of {}", requests), RequestList::layout(requests)) +
            heading("On the buses") +
            table_row("search for a certificate", records.layout<cache_window::Search>()) +
            table_row("the cache's answer", records.layout<cache_window::Answer>()) +

@@ -71,6 +71,7 @@ Parser::Params parser_params(const ObuParams& params) {
     Parser::Params parser{params.schemes, supported_schemes(params), records_of(params).widths().message};
     parser.epoch = params.epoch;
     parser.learns_authorities = params.learned_authorities > 0;
+    parser.certificate_requests = params.certificate_requests;
     // Without a pseudonym nothing is signed, but firmware may still have the message hashed.
     parser.own_scheme =
         params.keys.pseudonyms.empty() ? params.schemes.all().front() : params.keys.pseudonyms.front().scheme;

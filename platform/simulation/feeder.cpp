@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "models/fabric/register_set/register_map.h"
 #include "models/processors/controller/controller.h"
 #include "models/tlm/clock.h"
@@ -25,6 +27,41 @@ Feeder::Feeder(const sc_core::sc_module_name& name, Source& source, Recorder& re
       drains_(drains),
       test_end_(obu.controller().core().find_write(static_cast<std::uint8_t>(Reg::TestEnd), kTestPassed)) {
     SC_METHOD(wake);
+    if (source.listens()) {
+        listen();
+    }
+}
+
+void Feeder::listen() {
+    const auto end = [this](MessageId id, ByteSpan message) {
+        if (const auto place = std::find(awaited_.begin(), awaited_.end(), id); place != awaited_.end()) {
+            awaited_.erase(place);
+            ended_.push_back(message.copy());
+        }
+    };
+    // A drop puts nothing on the air, so it can wait for the end of the pause.
+    obu_.probes().verdict.connect([end](const Verdict& verdict) {
+        if (verdict.outcome != Outcome::Signed) {
+            end(verdict.message, {});
+        }
+    });
+    obu_.probes().delivery.connect([this, end](const Delivery& delivery) {
+        if (delivery.endpoint == Endpoint::Radio) {
+            end(delivery.message, delivery.bytes);
+            sent_.notify(sc_core::SC_ZERO_TIME);
+        }
+    });
+}
+
+void Feeder::report_own_frames() {
+    if (ended_.empty() || !next_ || !std::holds_alternative<Pause>(next_->content)) {
+        return;
+    }
+    for (const Bytes& message : ended_) {
+        source_.hear_obu(now(), message);
+    }
+    ended_.clear();
+    next_.reset();
 }
 
 void Feeder::expect_test_ended() const {
@@ -60,6 +97,7 @@ void Feeder::wake() {
 
 void Feeder::feed() {
     const SimTime time = now();
+    report_own_frames();
     if (!next_) {
         next_ = source_.next();
     }
@@ -68,7 +106,9 @@ void Feeder::feed() {
         next_ = source_.next();
     }
     has_source_ended_ = !next_;
-    if (next_) {
+    if (next_ && std::holds_alternative<Pause>(next_->content)) {
+        next_trigger(to_sc_time(next_->time - time), sent_);
+    } else if (next_) {
         next_trigger(to_sc_time(next_->time - time));
     } else if (drains_) {
         next_trigger(to_sc_time(kDrainStep));
@@ -76,6 +116,9 @@ void Feeder::feed() {
 }
 
 void Feeder::deliver(const Stimulus& stimulus) {
+    if (std::holds_alternative<Pause>(stimulus.content)) {
+        return;
+    }
     const MessageId id = recorder_.observe(stimulus);
     obu_.set_position(stimulus.own_position);
     if (stimulus.clock) {
@@ -84,6 +127,9 @@ void Feeder::deliver(const Stimulus& stimulus) {
     if (const auto* frame = std::get_if<Frame>(&stimulus.content)) {
         obu_.receive(id, frame->message, frame->has_envelope, frame->network);
     } else if (const auto* own = std::get_if<OwnMessage>(&stimulus.content)) {
+        if (source_.listens()) {
+            awaited_.push_back(id);
+        }
         obu_.send(id, own->payload, own->psid, own->attach_certificate);
     } else if (std::holds_alternative<OwnPseudonymChange>(stimulus.content)) {
         obu_.change_pseudonym();

@@ -3,6 +3,7 @@
 #include <exception>
 #include <optional>
 #include <systemc>
+#include <vector>
 
 #include "obusim/obu.h"
 #include "obusim/source.h"
@@ -10,7 +11,8 @@
 
 namespace obu {
 
-/// Hands each stimulus to the recorder and the OBU at its time.
+/// Hands each stimulus to the recorder and the OBU at its time, and the OBU's frames to a source that
+/// listens.
 class Feeder : public sc_core::sc_module {
 public:
     SC_HAS_PROCESS(Feeder);
@@ -26,7 +28,9 @@ public:
 
 private:
     void wake();
+    void listen();
     void feed();
+    void report_own_frames();
     void deliver(const Stimulus& stimulus);
     void drain();
 
@@ -35,6 +39,11 @@ private:
     Obu& obu_;
     bool drains_;
     std::optional<Stimulus> next_;
+    /// Own messages of which the source has yet to hear.
+    std::vector<MessageId> awaited_;
+    /// Those of them that have ended: as sent, or empty if dropped.
+    std::vector<Bytes> ended_;
+    sc_core::sc_event sent_;
     bool has_source_ended_ = false;
     bool has_drained_ = false;
     /// The address of an instruction that can write TEST_PASSED, which makes the firmware a test.

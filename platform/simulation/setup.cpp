@@ -38,6 +38,7 @@ Setup::Setup(const Settings& settings) : obu(settings.obu), results(settings.res
     run.duration = settings.run.duration;
     run.warmup = results.warmup;
     run.seed = obu.seed;
+    run.reports_own_frames = true;
 
     obu.backend = crypto == CryptoMode::Datapath ? nullptr : run.backend;
     obu.assume_all = settings.assumes_all();

@@ -12,7 +12,7 @@ namespace obu {
 inline constexpr Time64 kGeneratedEpoch = ((Time64{21} * 365 + 6) * 86400 + 5) * 1000000;
 
 /// Signs what the planner plans, under an authority that the OBU trusts. The factory outlives the planner.
-Traffic generated_traffic(const std::function<std::unique_ptr<Planner>(const FrameFactory&)>& make_planner,
+Traffic generated_traffic(const std::function<std::unique_ptr<Planner>(FrameFactory&)>& make_planner,
                           const TrafficParams& params, const TrafficRun& run);
 
 }  // namespace obu

@@ -8,6 +8,10 @@ namespace obu {
 
 inline constexpr const char* kRevokedShareKey = "traffic.revoked_fraction";
 
+inline bool imitates_a_capture(const TrafficParams& params) {
+    return !params.like.empty() && params.input.kind == InputKind::Positions;
+}
+
 /// Null unless the input, the medium or a station of `params` brings the key.
 const PartKey* find_part_key(const TrafficParams& params, const std::string& name);
 

@@ -19,6 +19,8 @@ MediumType cv2x_medium();
 StationType paper_vehicles();
 StationType etsi_vehicles();
 StationType sae_vehicles();
+StationType imitating_vehicles();
+StationType roadside_units();
 StationType flooding_attacker();
 StationType replaying_attacker();
 

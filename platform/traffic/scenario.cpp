@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <deque>
 #include <utility>
 
@@ -20,9 +21,11 @@ constexpr SimTime kCensusInterval = std::chrono::milliseconds(200);
 class Scenario final : public Planner, private Scene, private Air {
 public:
     Scenario(const TrafficParams& params, const TrafficRun& run, std::unique_ptr<Mobility> mobility,
-             const FrameFactory& factory)
+             FrameFactory& factory)
         : range_m_(params.range_m),
           horizon_m_(params.horizon_m()),
+          equipped_share_(params.equipped_share),
+          equipment_phase_(RandomStream(run.seed, "equipment").uniform()),
           channels_(params.channels),
           warmup_(run.warmup),
           end_(run.duration > SimTime{} ? run.duration : kNever),
@@ -35,16 +38,24 @@ public:
         }
         for (const StationType& type : params.stations) {
             if (auto station = type.create(*this, params, run)) {
+                listens_ = listens_ || (run.reports_own_frames && station->listens_to_obu());
                 stations_.push_back(std::move(station));
             }
         }
+        is_complete_ = true;
     }
 
     std::optional<PlannedStimulus> next() override {
+        reached_ = std::exchange(pause_end_, std::nullopt).value_or(reached_);
         // What is in the air may be overtaken by what is yet to happen.
         for (;;) {
             const Step step = next_step();
-            if (!planned_.empty() && planned_.front().stimulus.time <= step.time) {
+            const bool is_planned = !planned_.empty() && planned_.front().stimulus.time <= step.time;
+            const SimTime due = is_planned ? planned_.front().stimulus.time : step.time;
+            if (awaited_ > 0 && due > reached_ && reached_ < end_) {
+                return pause_until(std::min(due, end_));
+            }
+            if (is_planned) {
                 return release();
             }
             if (step.time >= end_) {
@@ -54,6 +65,20 @@ public:
             require_not_past(step.time, "a step of the vehicles, the medium or a station");
             now_ = step.time;
             take(step);
+        }
+    }
+
+    bool listens() const override { return listens_; }
+    bool awaits_obu() const override { return awaited_ > 0; }
+
+    void hear_obu(SimTime time, const std::optional<OwnFrame>& frame) override {
+        require_not_past(time, "a frame of the OBU");
+        pause_end_.reset();
+        reached_ = time;
+        --awaited_;
+        if (frame && time < end_) {
+            now_ = time;
+            transmit_own(*frame);
         }
     }
 
@@ -139,6 +164,11 @@ private:
         }
     }
 
+    PlannedStimulus pause_until(SimTime time) {
+        pause_end_ = time;
+        return {{time, std::nullopt, Pause{}}};
+    }
+
     PlannedStimulus release() {
         PlannedStimulus planned = std::move(planned_.front());
         planned_.pop_front();
@@ -192,6 +222,12 @@ private:
     }
     const World& world() const override { return world_; }
 
+    bool is_equipped(const World::Vehicle& vehicle) const override {
+        // Steps of an irrational length keep the count near the share, among few vehicles too.
+        return equipped_share_ == 1 ||
+               std::fmod(equipment_phase_ + M_SQRT2 * vehicle.index, 1) < equipped_share_;
+    }
+
     std::optional<double> distance_m(const World::Vehicle& vehicle) const override {
         return distance_within(vehicle, range_m_);
     }
@@ -202,7 +238,8 @@ private:
 
     std::optional<double> distance_within(const World::Vehicle& vehicle, double limit_m) const {
         const double metres = world_.plane.distance_m(world_.own.motion.at(now_), vehicle.motion.at(now_));
-        if (vehicle.is_present && world_.own.is_present && metres <= limit_m + kRangeToleranceM) {
+        if (vehicle.is_present && world_.own.is_present && metres <= limit_m + kRangeToleranceM &&
+            is_equipped(vehicle)) {
             return metres;
         }
         return std::nullopt;
@@ -218,6 +255,35 @@ private:
                                   factory_.is_implicit());
     }
 
+    const PseudonymKind& enrol(const Scheme& scheme, std::vector<Psid> psids,
+                               std::optional<bool> is_implicit) override {
+        if (is_complete_) {
+            throw SimulationError("traffic: a station can enrol only while it is created");
+        }
+        return factory_.enrol(scheme, std::move(psids), is_implicit);
+    }
+
+    std::shared_ptr<Pseudonym> pseudonym_of(const PseudonymKind& kind, VehicleIndex vehicle,
+                                            std::uint64_t changes) const override {
+        return factory_.pseudonym(kind, Pseudonym::serial_of(Pseudonym::Owner::Neighbour, vehicle, changes));
+    }
+
+    std::shared_ptr<Pseudonym> signer_of(const Transmission& frame) const override {
+        return frame.plan ? frame.plan->signer : factory_.own_pseudonym(frame.signer);
+    }
+
+    FramePlan plan_of(const Broadcast& message, std::uint64_t serial) const {
+        return {message.signer,
+                serial,
+                station_of(message, world_.plane, now_),
+                message.is_event,
+                message.attach_certificate,
+                false,
+                Form::Signed,
+                message.payload,
+                message.requests};
+    }
+
     std::shared_ptr<Pseudonym> throwaway_pseudonym(CertificateDefect defect) {
         return factory_.pseudonym(Pseudonym::serial_of(Pseudonym::Owner::Attacker, 0, throwaways_++),
                                   factory_.is_implicit(), defect);
@@ -228,12 +294,7 @@ private:
             throw SimulationError(
                 "traffic: a station needs a pseudonym and a transmitter of its own to send");
         }
-        auto frame = std::make_shared<FramePlan>(FramePlan{
-            message.signer, messages_++, station_of(message.motion, world_.plane, now_, factory_.epoch()),
-            message.is_event, message.attach_certificate});
-        frame->station.address = scramble(message.signer->serial);
-        frame->station.time = message.generated;
-        frame->station.sequence = message.sequence;
+        auto frame = std::make_shared<FramePlan>(plan_of(message, messages_++));
         frame->form = message.is_encrypted ? Form::Encrypted : Form::Signed;
         if (const auto defect = defect_of(message.damage); defect != CertificateDefect::None) {
             frame->signer = throwaway_pseudonym(defect);
@@ -256,25 +317,37 @@ private:
     void transmit(std::shared_ptr<const FramePlan> frame, const Transmitter& from,
                   std::optional<VehicleIndex> vehicle, Fault fault) {
         if (world_.own.is_present) {
+            auto requests = frame->requests;
             medium_->transmit({now_,
                                from,
                                factory_.message_bytes(*frame),
                                frame->signer->serial,
                                frame->attach_certificate,
                                {vehicle, from.distance_m, fault, frame->is_event},
-                               std::move(frame)});
+                               std::move(frame),
+                               std::move(requests)});
         }
     }
 
+    void transmit_own(const OwnFrame& frame) {
+        medium_->transmit({now_,
+                           {Transmitter::kObu, 0, world_.own.motion.at(now_)},
+                           frame.bytes,
+                           frame.signer,
+                           frame.has_certificate,
+                           {},
+                           nullptr,
+                           frame.requests});
+    }
+
     void ask_obu(Stimulus request) override {
-        if (const auto* message = std::get_if<OwnMessage>(&request.content)) {
-            medium_->transmit({now_,
-                               {Transmitter::kObu, 0, world_.own.motion.at(now_)},
-                               factory_.own_beacon_bytes(message->attach_certificate),
-                               own_changes_,
-                               message->attach_certificate});
-        } else {
+        const auto* message = std::get_if<OwnMessage>(&request.content);
+        if (message == nullptr) {
             ++own_changes_;
+        } else if (listens_) {
+            ++awaited_;
+        } else {
+            transmit_own({factory_.own_message_bytes(*message), own_changes_, message->attach_certificate});
         }
         plan(now_).stimulus.content = std::move(request.content);
     }
@@ -290,6 +363,10 @@ private:
         frame.is_event = is_event;
         frame.attach_certificate = attach_certificate;
         return medium_->airtime(factory_.message_bytes(frame));
+    }
+
+    SimTime airtime(const Broadcast& message) const override {
+        return medium_->airtime(factory_.message_bytes(plan_of(message, 0)));
     }
 
     AirLoad load_beside(const AirLoad& neighbours) const override {
@@ -340,14 +417,24 @@ private:
 
     const double range_m_;
     const double horizon_m_;
+    const double equipped_share_;
+    const double equipment_phase_;
     const unsigned channels_;
     const SimTime warmup_;
     SimTime end_;
-    const FrameFactory& factory_;
+    FrameFactory& factory_;
     std::unique_ptr<Mobility> mobility_;
     const World& world_;
     std::unique_ptr<Medium> medium_;
     std::vector<std::unique_ptr<Station>> stations_;
+
+    bool is_complete_ = false;
+    bool listens_ = false;
+    /// Own messages that the OBU has neither sent nor dropped. While there are any, nothing is planned past
+    /// the time that the OBU is known to have reached.
+    std::size_t awaited_ = 0;
+    SimTime reached_{};
+    std::optional<SimTime> pause_end_;
 
     SimTime now_{};
     SimTime next_move_{};
@@ -367,7 +454,7 @@ private:
 }  // namespace
 
 std::unique_ptr<Planner> make_scenario(const TrafficParams& params, const TrafficRun& run,
-                                       std::unique_ptr<Mobility> mobility, const FrameFactory& factory) {
+                                       std::unique_ptr<Mobility> mobility, FrameFactory& factory) {
     return std::make_unique<Scenario>(params, run, std::move(mobility), factory);
 }
 

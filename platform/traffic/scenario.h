@@ -11,6 +11,6 @@ namespace obu {
 /// Runs the vehicles, the medium and the stations in order of time, and plans what reaches the OBU. `factory`
 /// must outlive it.
 std::unique_ptr<Planner> make_scenario(const TrafficParams& params, const TrafficRun& run,
-                                       std::unique_ptr<Mobility> mobility, const FrameFactory& factory);
+                                       std::unique_ptr<Mobility> mobility, FrameFactory& factory);
 
 }  // namespace obu

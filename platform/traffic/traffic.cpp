@@ -27,15 +27,17 @@ void check(const TrafficParams& params, const TrafficRun& run) {
     if (params.channels == 0) {
         throw InputError("channel.count must be at least 1");
     }
+    if (!(params.equipped_share >= 0 && params.equipped_share <= 1)) {
+        throw InputError("traffic.equipped_share must be from 0 to 1");
+    }
     check_options(params);
 }
 
 }  // namespace
 
-Traffic generated_traffic(const std::function<std::unique_ptr<Planner>(const FrameFactory&)>& make_planner,
+Traffic generated_traffic(const std::function<std::unique_ptr<Planner>(FrameFactory&)>& make_planner,
                           const TrafficParams& params, const TrafficRun& run) {
-    const auto factory =
-        std::make_shared<const FrameFactory>(params, *run.backend, run.seed, kGeneratedEpoch);
+    const auto factory = std::make_shared<FrameFactory>(params, *run.backend, run.seed, kGeneratedEpoch);
     return {make_signing_source(make_planner(*factory), factory, run.threads, run.prefetch), factory->keys(),
             factory->ca_certificate(), factory->ca_revocations()};
 }
@@ -43,7 +45,7 @@ Traffic generated_traffic(const std::function<std::unique_ptr<Planner>(const Fra
 Traffic traffic_among(std::unique_ptr<Mobility> vehicles, const TrafficParams& params,
                       const TrafficRun& run) {
     return generated_traffic(
-        [&](const FrameFactory& factory) { return make_scenario(params, run, std::move(vehicles), factory); },
+        [&](FrameFactory& factory) { return make_scenario(params, run, std::move(vehicles), factory); },
         params, run);
 }
 

@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import tomllib
 from pathlib import Path
+from statistics import mean
 
 import pytest
 
@@ -74,6 +75,13 @@ def contents(folder):
     return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
+def verification_cycles(folder):
+    """The mean on a hit and on a miss of the cache."""
+    with (folder / "results/messages.csv").open(newline="") as file:
+        rows = [row for row in csv.DictReader(file) if row["outcome"] == "verified"]
+    return [mean(int(row["engine_cycles"]) for row in rows if row["cache"] == use) for use in ("hit", "miss")]
+
+
 def test_every_key_of_a_config_keeps_its_value_and_every_figure_is_still_given(stored):
     before = json.loads((stored / "results/summary.json").read_text())
     after = run(stored, "config.toml")
@@ -84,14 +92,14 @@ def test_every_key_of_a_config_keeps_its_value_and_every_figure_is_still_given(s
 
 
 def test_a_config_still_describes_the_same_design_on_the_same_road(stored):
-    """Latencies are left out, since corrections move them, and so is signing, which depends on the nonces."""
+    """Latencies are left out, since corrections move them; so is which frames arrive and which carry a
+    certificate, as the radio and the senders' rules decide. The cycles of a message vary by 1% with its bytes."""
+    cycles_before = verification_cycles(stored)
     before = leaves(json.loads((stored / "results/summary.json").read_text()))
     after = leaves(run(stored, "config.toml"))
-    names = ["simulated_s", "source.neighbours.distinct", "rx.offered", "rx.verified", "rx.loss", "tx.signed"]
-    names += ["cache.hits", "cache.misses", "area.blocks.engine", "area.unit"]
+    names = ["simulated_s", "source.neighbours.distinct", "tx.signed", "area.blocks.engine", "area.unit"]
     assert {name: after[name] for name in names} == {name: before[name] for name in names}
-    # A verification's cycles depend on the signature's bits, and so on the bytes of the generated CAs.
-    assert after["engine.rx.mean_cycles"] == pytest.approx(before["engine.rx.mean_cycles"], rel=0.005)
+    assert verification_cycles(stored) == pytest.approx(cycles_before, rel=0.01)
 
 
 def test_a_firmware_image_keeps_its_words_and_gives_the_verdicts_of_the_built_in_one(stored):

@@ -12,7 +12,7 @@ constexpr std::size_t kUncut = SIZE_MAX;
 }  // namespace
 
 Dna::Dna(const sc_core::sc_module_name& name, const Params& params, SlotBank& slots, EventFifo& events,
-         const Parser& parser, Checker& checker, const Records& records)
+         Parser& parser, Checker& checker, const Records& records)
     : sc_module(name),
       data("data", {params.timing, kUncut, true, true}),
       keys("keys", {params.timing, kUncut, true}),
@@ -20,6 +20,7 @@ Dna::Dna(const sc_core::sc_module_name& name, const Params& params, SlotBank& sl
       small_out("small_out", {params.timing, params.small_packet_bytes}),
       context_{slots, events, agenda_, data, keys, records},
       checker_(checker),
+      requests_(parser.requests()),
       hashes_(context_),
       ciphers_(context_, parser, params.clock_mhz),
       revocation_(context_, ciphers_,
@@ -48,6 +49,9 @@ void Dna::command(Command command, Slot& slot, SimTime time) {
             return lookups_.learn(slot);
         case Command::Store:
             return lookups_.store(slot);
+        case Command::RequestCertificate:
+            require(slot.descriptor.kind == SlotKind::Signed, slot, "a received, signed message");
+            return requests_.add(slot);
         case Command::Decrypt:
             return ciphers_.decrypt(slot);
         case Command::NextPseudonym:
@@ -74,6 +78,9 @@ void Dna::verdict(VerdictCode code, Slot& slot, SimTime time) {
     if (outcome == Outcome::Verified) {
         context_.slots.books(slot).assumed |= checker_.lacks_evidence(slot);
         checker_.remember(slot, time);
+        requests_.note_passed(slot);
+    } else if (outcome == Outcome::Signed) {
+        requests_.note_sent(slot);
     } else if (outcome == Outcome::Replayed) {
         context_.slots.books(slot).predates_replay_filter =
             checker_.replay_answer(slot) == ReplayFilter::Answer::Forgotten;
@@ -93,6 +100,7 @@ void Dna::reset() {
     engines_.reset();
     ciphers_.reset();
     revocation_.reset();
+    requests_.reset();
 }
 
 }  // namespace obu

@@ -34,7 +34,7 @@ public:
     sc_core::sc_export<DoneWire> engine_done{"engine_done"};
 
     Dna(const sc_core::sc_module_name& name, const Params& params, SlotBank& slots, EventFifo& events,
-        const Parser& parser, Checker& checker, const Records& records);
+        Parser& parser, Checker& checker, const Records& records);
 
     void command(Command command, Slot& slot, SimTime time);
     void next_pseudonym(SimTime time);
@@ -55,6 +55,7 @@ private:
     Agenda agenda_{"agenda"};
     DnaContext context_;
     Checker& checker_;
+    RequestList& requests_;
     HashSequencer hashes_;
     CipherSequencer ciphers_;
     RevocationSequencer revocation_;

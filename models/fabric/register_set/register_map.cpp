@@ -70,7 +70,7 @@ RegisterGroup slot_registers() {
             named("KIND_MALFORMED", SlotKind::Malformed, "bytes that do not parse"),
             named("KIND_UNDECRYPTABLE", SlotKind::Undecryptable, "data encrypted for someone else")}},
         flags({"SLOT_FLAGS", Reg::SlotFlags, kRead, "What the parser and the lookup found.", {
-            named("FLAG_CERTIFICATE", slot_flag::kCertificate, "a certificate is attached; of an own message, the IPM asks for one"),
+            named("FLAG_CERTIFICATE", slot_flag::kCertificate, "a certificate is attached; of an own message, the IPM or a neighbour asks for one"),
             named("FLAG_IMPLICIT", slot_flag::kImplicit, "the attached certificate is implicit"),
             named("FLAG_COMPRESSED", slot_flag::kCompressed, "its point, or the ephemeral key, is compressed"),
             named("FLAG_NEW_CERTIFICATE", slot_flag::kNewCertificate, "it missed the cache and is not stored yet"),
@@ -122,6 +122,7 @@ RegisterGroup command_registers() {
             named("COMMAND_HASH", Command::Hash, "form the digest; may follow COMMAND_LOOKUP at once, and runs beside it"),
             named("COMMAND_HASH_CERTIFICATE", Command::HashCertificate, "form a new certificate's digest"),
             named("COMMAND_STORE", Command::Store, "put the new certificate into the cache; no event follows"),
+            named("COMMAND_REQUEST_CERTIFICATE", Command::RequestCertificate, "have the next own CAM ask for this CAM's signer, and carry the own certificate; no event follows"),
             named("COMMAND_DECRYPT", Command::Decrypt, "replace an encrypted message by its content, and parse that"),
             named("COMMAND_NEXT_PSEUDONYM", Command::NextPseudonym, "change the pseudonym; needs no slot, and no event follows"),
             named("COMMAND_HASH_AUTHORITY", Command::HashAuthority, "form the digest of the CA of FLAG_NEW_AUTHORITY"),

@@ -110,6 +110,7 @@ enum class Command : std::uint8_t {
     Store = 0x04,
     Decrypt = 0x05,
     NextPseudonym = 0x06,
+    RequestCertificate = 0x07,
     HashAuthority = 0x08,
     Learn = 0x09,
 };

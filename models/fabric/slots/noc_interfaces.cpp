@@ -35,7 +35,7 @@ void FrameInterface::abandon(Message& message) {
     slots_.turn_away(message.id, false, Outcome::Reset, now());
 }
 
-RequestInterface::RequestInterface(const sc_core::sc_module_name& name, const Parser& parser, SlotBank& slots,
+RequestInterface::RequestInterface(const sc_core::sc_module_name& name, Parser& parser, SlotBank& slots,
                                    EventFifo& events)
     : Inlet(name, small_noc::kRequestMailboxes), parser_(parser), slots_(slots), events_(events) {}
 

@@ -31,15 +31,14 @@ private:
 /// in.
 class RequestInterface : public Inlet {
 public:
-    RequestInterface(const sc_core::sc_module_name& name, const Parser& parser, SlotBank& slots,
-                     EventFifo& events);
+    RequestInterface(const sc_core::sc_module_name& name, Parser& parser, SlotBank& slots, EventFifo& events);
 
 private:
     SimTime begin(const Message& /*message*/, SimTime /*start*/) override { return {}; }
     void end(Message& message) override;
     void abandon(Message& message) override;
 
-    const Parser& parser_;
+    Parser& parser_;
     SlotBank& slots_;
     EventFifo& events_;
 };

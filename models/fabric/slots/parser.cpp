@@ -124,13 +124,14 @@ bool Parser::supports(const Scheme* scheme) const {
     return std::count(params_.supported.begin(), params_.supported.end(), scheme) > 0;
 }
 
-void Parser::compose(Slot& slot, ByteSpan payload, Psid psid, bool attach_certificate) const {
+void Parser::compose(Slot& slot, ByteSpan payload, Psid psid, bool attach_certificate) {
     // ETSI TS 103 097 asks for the location in a DENM and forbids it in a CAM.
     const auto location = psid == kDenmPsid ? position_ : std::nullopt;
-    slot.bytes = encode_to_be_signed(payload, {psid, slot.arrival_clock, location});
+    const RequestList::Additions added = requests_.take(psid);
+    slot.bytes = encode_to_be_signed(payload, {psid, slot.arrival_clock, location, added.requests});
     auto& descriptor = slot.descriptor = {};
     descriptor.kind = SlotKind::Own;
-    descriptor.flags = flag_if(attach_certificate, slot_flag::kCertificate);
+    descriptor.flags = flag_if(attach_certificate || added.certificate, slot_flag::kCertificate);
     descriptor.scheme = params_.own_scheme;
     auto& data = descriptor.message.signed_data;
 

@@ -3,6 +3,7 @@
 #include <optional>
 #include <vector>
 
+#include "models/fabric/slots/request_list.h"
 #include "models/fabric/slots/slot.h"
 
 namespace obu {
@@ -24,9 +25,13 @@ public:
         Time64 epoch = 0;
         /// The key container has room for CAs from the air.
         bool learns_authorities = true;
+        std::size_t certificate_requests = 0;
     };
 
-    explicit Parser(Params params) : params_(std::move(params)) {}
+    explicit Parser(Params params) : params_(std::move(params)), requests_(params_.certificate_requests) {}
+
+    /// What compose() adds to the next CAM.
+    RequestList& requests() { return requests_; }
 
     void set_position(const std::optional<GeoPosition>& position) { position_ = position; }
     /// The vehicle's clock shows `reading` at `time`, and runs on from there.
@@ -36,7 +41,7 @@ public:
     /// Returns the cycles that it takes.
     Cycles describe(ByteSpan bytes, Network network, Descriptor& descriptor) const;
     /// Puts the header on a payload of the vehicle's own.
-    void compose(Slot& slot, ByteSpan payload, Psid psid, bool attach_certificate) const;
+    void compose(Slot& slot, ByteSpan payload, Psid psid, bool attach_certificate);
 
 private:
     static Time64 microseconds_in(SimTime time) { return time / std::chrono::microseconds(1); }
@@ -46,6 +51,7 @@ private:
     bool supports(const Scheme* scheme) const;
 
     Params params_;
+    RequestList requests_;
     std::optional<GeoPosition> position_;
 };
 

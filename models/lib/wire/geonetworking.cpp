@@ -62,10 +62,11 @@ void write_position(OerWriter& out, const GeoPosition& position) {
 
 void write_position_vector(OerWriter& out, const SenderState& station) {
     constexpr std::uint16_t kPassengerCar = 5 << 10;
+    constexpr std::uint16_t kRoadsideUnit = 15 << 10;
     constexpr std::uint16_t kPositionIsAccurate = 0x8000;
     constexpr long kMaxSpeedCmps = 0x3FFF;
     constexpr long kFullTurn = 3600;
-    out.number(kPassengerCar, 2);
+    out.number(station.is_roadside ? kRoadsideUnit : kPassengerCar, 2);
     out.number(station.address, 6);
     out.number(station.time / 1000, 4);
     write_position(out, station.position);
@@ -73,26 +74,21 @@ void write_position_vector(OerWriter& out, const SenderState& station) {
     out.number((std::lround(station.heading_deg * 10) % kFullTurn + kFullTurn) % kFullTurn, 2);
 }
 
-}  // namespace
-
-Bytes geonetworking_payload(const SenderState& station, Hops hops, std::size_t bytes) {
+/// With room for the rest of a payload of `size` bytes.
+Bytes headers_of(const SenderState& station, Hops hops, std::uint16_t port, std::size_t size) {
     constexpr std::uint8_t kBtpB = 0x20;
     constexpr std::uint8_t kMobile = 0x80;
     constexpr std::uint16_t kAreaRadiusM = 1000;
-    // The filler is no CAM or DENM, so it does not take their ports, 2001 and 2002.
-    constexpr std::uint16_t kBeaconPort = 62001;
-    constexpr std::uint16_t kEventPort = 62002;
 
     const bool is_single = hops == Hops::Single;
     const std::size_t headers = min_geonetworking_payload_bytes(hops);
-    const std::size_t size = std::clamp(bytes, headers, kMaxLengthField);
     Bytes payload;
     payload.reserve(size);
     OerWriter out(payload);
     out.byte(kBtpB);
     out.byte(is_single ? kSingleHop : kBroadcastCircle);
     out.byte(is_single ? 2 : 1);  // traffic class: best effort, or video
-    out.byte(kMobile);
+    out.byte(station.is_roadside ? 0 : kMobile);
     out.number(size - headers + kBtpHeaderBytes, 2);
     out.byte(hop_limit(hops));
     out.byte(0);
@@ -107,7 +103,26 @@ Bytes geonetworking_payload(const SenderState& station, Hops hops, std::size_t b
         out.number(kAreaRadiusM, 2);
         out.number(0, 6);  // a circle has no second distance and no angle
     }
-    out.number(is_single ? kBeaconPort : kEventPort, 2);
+    out.number(port, 2);
+    out.number(0, 2);
+    return payload;
+}
+
+}  // namespace
+
+Bytes geonetworking_payload(const SenderState& station, Hops hops, BtpPort port, ByteSpan body) {
+    Bytes payload = headers_of(station, hops, static_cast<std::uint16_t>(port),
+                               min_geonetworking_payload_bytes(hops) + body.size());
+    append(payload, body);
+    return payload;
+}
+
+Bytes geonetworking_payload(const SenderState& station, Hops hops, std::size_t bytes) {
+    // The filler is no CAM or DENM, so it does not take their ports.
+    constexpr std::uint16_t kBeaconPort = 62001;
+    constexpr std::uint16_t kEventPort = 62002;
+    const std::size_t size = std::clamp(bytes, min_geonetworking_payload_bytes(hops), kMaxLengthField);
+    Bytes payload = headers_of(station, hops, hops == Hops::Single ? kBeaconPort : kEventPort, size);
     payload.resize(size);
     return payload;
 }

@@ -22,6 +22,8 @@ struct SenderState {
     Time64 time = 0;
     /// Counts the sender's messages.
     std::uint16_t sequence = 0;
+    /// Or else a passenger car.
+    bool is_roadside = false;
 };
 
 enum class Hops { Single, Multi };
@@ -37,7 +39,12 @@ constexpr std::uint8_t hop_limit(Hops hops) {
 
 inline constexpr std::size_t kMinBsmPayloadBytes = 16;
 
-/// A single-hop broadcast or a multi-hop GeoBroadcast, filled up to `bytes` or to its least size.
+/// ETSI TS 103 248.
+enum class BtpPort : std::uint16_t { Cam = 2001, Denm = 2002, Map = 2003, Spat = 2004 };
+
+/// A single-hop broadcast or a multi-hop GeoBroadcast of an application's message.
+Bytes geonetworking_payload(const SenderState& station, Hops hops, BtpPort port, ByteSpan body);
+/// The same with filler, up to `bytes` or to its least size.
 Bytes geonetworking_payload(const SenderState& station, Hops hops, std::size_t bytes);
 
 /// A stand-in for a basic safety message, filled up to `bytes` or to its least size. The OBU does not read

@@ -26,10 +26,20 @@ void write_signed_payload(OerWriter& out, ByteSpan payload) {
     out.sized_bytes(payload);
 }
 
+/// The length and the unused bits of the extensions' bitmap, and its bit for inlineP2pcdRequest.
+constexpr std::array<std::uint8_t, 3> kOnlyRequestsBitmap{2, 6, 0x80};
+
+std::size_t request_list_bytes(ByteSpan requests) {
+    return OerWriter::sized(OerWriter::number_bytes(requests.size() / kRequestBytes)) + requests.size();
+}
+
 std::size_t to_be_signed_bytes(std::size_t payload_bytes, const HeaderInfo& header) {
     const std::size_t payload = 1 + kEnvelopeBytes + OerWriter::sized(payload_bytes);
     const std::size_t psid = OerWriter::sized(OerWriter::number_bytes(header.psid));
-    return payload + 1 + psid + sizeof(Time64) + (header.generation_location ? 4 + 4 + 2 : 0);
+    const ByteSpan requests = header.certificate_requests;
+    const std::size_t extensions =
+        requests.empty() ? 0 : kOnlyRequestsBitmap.size() + OerWriter::sized(request_list_bytes(requests));
+    return payload + 1 + psid + sizeof(Time64) + (header.generation_location ? 4 + 4 + 2 : 0) + extensions;
 }
 
 std::size_t bytes_before_signature(std::size_t to_be_signed, std::size_t certificate_bytes) {
@@ -45,13 +55,21 @@ Bytes encode_to_be_signed(ByteSpan payload, const HeaderInfo& header) {
     bytes.reserve(to_be_signed_bytes(payload.size(), header));
     OerWriter out(bytes);
     write_signed_payload(out, payload);
-    out.byte(kHasGenerationTime | (header.generation_location ? kHasLocation : 0));
+    const ByteSpan requests = header.certificate_requests;
+    out.byte(kHasGenerationTime | (header.generation_location ? kHasLocation : 0) |
+             (requests.empty() ? 0 : kHasExtensions));
     out.sized_number(header.psid);
     out.number(header.generation_time, sizeof(Time64));
     if (header.generation_location) {
         out.number(static_cast<std::uint32_t>(header.generation_location->latitude), 4);
         out.number(static_cast<std::uint32_t>(header.generation_location->longitude), 4);
         out.number(kSeaLevelElevation, 2);
+    }
+    if (!requests.empty()) {
+        out.bytes(kOnlyRequestsBitmap);
+        out.length(request_list_bytes(requests));
+        out.sized_number(requests.size() / kRequestBytes);
+        out.bytes(requests);
     }
     return bytes;
 }

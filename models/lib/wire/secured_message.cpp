@@ -83,6 +83,12 @@ void read_response_key(OerReader& in, SignedData& data) {
     }
 }
 
+/// Nothing from a list that is damaged: the extension is not critical.
+ByteSpan read_certificate_requests(ByteSpan content) {
+    OerReader in(content);
+    return in.bytes(kRequestBytes * in.quantity());
+}
+
 void read_header(OerReader& in, SignedData& data) {
     const std::uint8_t present = in.byte();
     const std::uint64_t psid = in.sized_number();
@@ -112,7 +118,9 @@ void read_header(OerReader& in, SignedData& data) {
     if ((present & kHasExtensions) != 0) {
         in.extensions([&](std::size_t index, ByteSpan content) {
             data.has_both_requests |= index == kInlineRequest && (present & kHasLearningRequest) != 0;
-            if (index == kRequestedCertificate) {
+            if (index == kInlineRequest) {
+                data.certificate_requests = read_certificate_requests(content);
+            } else if (index == kRequestedCertificate) {
                 data.requested_certificate = content;
             }
         });

@@ -4,6 +4,7 @@
 #include <map>
 #include <memory>
 
+#include "models/fabric/slots/request_list.h"
 #include "obusim/errors.h"
 #include "platform/config/keys/keys.h"
 #include "platform/config/value_text.h"
@@ -117,9 +118,18 @@ void add_sender_keys(KeyTable& keys, Settings& settings, const Parts& parts) {
     keys.choice("traffic.profile", traffic.profile, kProfileNames,
                 "The rules for a sender's rate, sizes and certificates.")
         .only_with(someone_signs(settings));
+    keys.path("traffic.like", traffic.like,
+              "A capture. The neighbours take their sizes, rates, certificate shares and curves from its "
+              "senders.")
+        .only_with(source_gives(traffic, parts, {InputKind::Positions}));
+    keys.number("traffic.equipped_share", traffic.equipped_share, 0, 1, "",
+                "Of the vehicles, those that send. A higher share keeps the senders of a lower one.")
+        .only_with(generated(traffic, parts));
+    const Need by_profile{"an empty traffic.like", [&traffic] { return !imitates_a_capture(traffic); }};
     keys.number("traffic.beacon_hz", traffic.beacon_hz, 0, 1000, "Hz",
                 "Each neighbour's rate; under etsi or sae, its highest.")
-        .only_with(source_gives(traffic, parts, {InputKind::Positions}));
+        .only_with(source_gives(traffic, parts, {InputKind::Positions}))
+        .only_with(by_profile);
     keys.number("traffic.own_beacon_hz", traffic.own_beacon_hz, 0, 1000, "Hz",
                 "This OBU's rate; under etsi or sae, its highest. 0 sends nothing.")
         .only_with(not_scripted(traffic));
@@ -129,7 +139,8 @@ void add_sender_keys(KeyTable& keys, Settings& settings, const Parts& parts) {
         .only_with(beaconing);
     keys.number("traffic.event_hz", traffic.event_hz, 0, 10'000, "Hz",
                 "Multi-hop event messages, all neighbours together.")
-        .only_with(generated(traffic, parts));
+        .only_with(generated(traffic, parts))
+        .only_with(by_profile);
     keys.number("traffic.pseudonym_change_s", traffic.pseudonym_change_s, 0, kMaxDurationSeconds, "s",
                 "Between a sender's changes of pseudonym. 0: never.")
         .only_with(not_scripted(traffic))
@@ -149,7 +160,7 @@ void add_sender_keys(KeyTable& keys, Settings& settings, const Parts& parts) {
         .defaults_to({"traffic.profile", "0; 1000 under etsi, 450 under sae",
                       [&traffic] { return KeyValue(usual_certificate_interval_ms(traffic.profile)); }});
     keys.integer("traffic.payload_bytes", traffic.payload_bytes, 0, 1800, "bytes",
-                 "What a beacon signs, at least its headers. 0: the profile's.")
+                 "What a beacon signs: its headers, and filler up to this size. 0: the profile's beacon.")
         .only_with(someone_signs(settings));
     keys.number("traffic.encrypted_fraction", traffic.encrypted_fraction, 0, 1, "",
                 "Messages that are signed and then encrypted for this OBU.")
@@ -189,6 +200,19 @@ void add_channel_keys(KeyTable& keys, TrafficParams& traffic, const Parts& parts
     });
 }
 
+void add_request_key(KeyTable& keys, Settings& settings) {
+    keys.integer("security.certificate_requests", settings.obu.certificate_requests, 0,
+                 RequestList::kMostEntries, "",
+                 "Unknown signers that the next own CAM can ask for. 0: the OBU neither asks nor answers.")
+        .only_with({"own CAMs",
+                    [&settings] { return settings.sends() && settings.traffic.profile != Profile::Sae; }})
+        .defaults_to({"traffic.profile", "0; 8 under etsi", [&traffic = settings.traffic] {
+                          return KeyValue(traffic.profile == Profile::Etsi
+                                              ? std::int64_t{RequestList::kUsualEntries}
+                                              : 0);
+                      }});
+}
+
 /// Each frame of a capture sets the vehicle's clock, also while earlier ones are on their way to the parser.
 void check_replay_speed(Findings& findings, const Settings& settings) {
     const ObuParams& obu = settings.obu;
@@ -221,6 +245,7 @@ void add_traffic_keys(KeyTable& keys, Settings& settings, const Parts& parts) {
     add_channel_keys(keys, traffic, parts);
     keys.check([&settings](Findings& findings) { check_replay_speed(findings, settings); });
     add_scheme_keys(keys, settings, parts.schemes, someone_signs(settings));
+    add_request_key(keys, settings);
     keys.paths("security.trust_anchors", traffic.trust_anchors,
                "Certificates of the CAs to trust, and trust lists, in OER.");
     keys.paths("security.revocation_lists", traffic.revocation_lists,

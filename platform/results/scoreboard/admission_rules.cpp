@@ -31,6 +31,10 @@ AdmissionRules::Evidence AdmissionRules::examine(const Frame& frame, SimTime arr
     const SecuredMessage parsed = parse_secured_message(frame.message, schemes_);
     const SignedData& data = parsed.signed_data;
     const bool is_signed = parsed.kind == SecuredMessage::Kind::Signed;
+    if (frame.has_envelope && parsed.kind != SecuredMessage::Kind::Unsecured &&
+        parsed.kind != SecuredMessage::Kind::Malformed) {
+        evidence.envelope = {frame.message.size(), is_signed, is_signed && data.certificate};
+    }
     const bool is_beacon = is_signed
                                ? data.psid == kBasicSafetyMessage || data.psid == kCooperativeAwarenessMessage
                                : !frame.truth.is_event;

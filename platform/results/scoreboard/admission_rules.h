@@ -20,6 +20,7 @@ public:
         /// How long after the message has passed a copy could count as fresh; nothing if for ever.
         std::optional<SimTime> lifetime;
         bool is_past_freshness = false;
+        Envelope envelope;
     };
 
     explicit AdmissionRules(const ObuParams& obu);

@@ -27,6 +27,14 @@ inline constexpr std::array<std::string_view, 14> kFaultLabels{"honest",
                                                                "revoked"};
 static_assert(static_cast<std::size_t>(Fault::Revoked) + 1 == kFaultLabels.size());
 
+/// What a received message shows of itself.
+struct Envelope {
+    /// 0 if it is unsecured or malformed.
+    std::size_t bytes = 0;
+    bool shows_signer = false;
+    bool has_certificate = false;
+};
+
 /// What the books hold on one message.
 struct Message {
     /// In order of arrival, from 0, over both directions.
@@ -40,6 +48,7 @@ struct Message {
     std::optional<SimTime> done;
     std::optional<HashedId8> sender;
     std::optional<Psid> psid;
+    Envelope envelope;
     GroundTruth truth;
     Verdict verdict;
 

@@ -48,6 +48,7 @@ MessageId Scoreboard::enter(SimTime time, const Frame& frame) {
     entry.message.psid = frame.psid;
     entry.message.truth = frame.truth;
     entry.evidence = rules_.examine(frame, time);
+    entry.message.envelope = entry.evidence.envelope;
     if (rules_.passed().is_crowded()) {
         // A copy is judged by its age on arrival, however long it then waits.
         rules_.passed().forget_before(oldest_arrival());

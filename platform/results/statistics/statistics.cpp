@@ -45,6 +45,13 @@ std::uint64_t OutcomeCounts::dropped() const {
     return count_where(*this, is_dropped);
 }
 
+void EnvelopeStatistics::add(const Envelope& envelope) {
+    messages += envelope.bytes > 0 ? 1 : 0;
+    bytes += envelope.bytes;
+    with_signer += envelope.shows_signer ? 1 : 0;
+    with_certificate += envelope.has_certificate ? 1 : 0;
+}
+
 void PeriodStatistics::add(const Message& message) {
     if (message.is_honest()) {
         honest.add(message.outcome());
@@ -118,6 +125,7 @@ void Statistics::add(const Message& message) {
     if (message.is_own) {
         return;
     }
+    envelopes.add(message.envelope);
     by_fault[static_cast<std::size_t>(message.truth.fault)].add(outcome);
     if (const RuleSet broken = message.verdict.broken;
         !broken.empty() && message.truth.fault == Fault::None) {

@@ -62,6 +62,18 @@ struct LookupCounts {
     Figure hit_rate() const { return ratio(hits, lookups()); }
 };
 
+/// Sums over the secured messages that were offered.
+struct EnvelopeStatistics {
+    std::uint64_t messages = 0;
+    std::uint64_t bytes = 0;
+    std::uint64_t with_signer = 0;
+    std::uint64_t with_certificate = 0;
+
+    void add(const Envelope& envelope);
+    Figure mean_bytes() const { return ratio(bytes, messages); }
+    Figure certificate_share() const { return ratio(with_certificate, with_signer); }
+};
+
 /// The few figures by which a part of the run is judged.
 struct PeriodStatistics {
     OutcomeCounts honest;
@@ -119,6 +131,7 @@ struct Statistics {
     SimTime warmup;
     DirectionStatistics rx;
     DirectionStatistics tx;
+    EnvelopeStatistics envelopes;
     std::array<OutcomeCounts, kFaultLabels.size()> by_fault;
     std::uint64_t assumed = 0;
     /// By Rule: the rejected messages that break it, among those with no simulated fault.

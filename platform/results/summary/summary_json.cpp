@@ -70,6 +70,8 @@ Json rx_json(const Summary& summary) {
             {"outcomes", outcomes_json(counts, [](Outcome outcome) { return outcome != Outcome::Signed; })},
             {"assumed", summary.statistics.assumed},
             {"predating_replay_filter", summary.statistics.predating_replay_filter},
+            {"mean_bytes", figure(summary.statistics.envelopes.mean_bytes())},
+            {"certificate_share", figure(summary.statistics.envelopes.certificate_share())},
             {"honest", summary.statistics.of(Fault::None).total()},
             {"loss", figure(summary.loss())}};
 }

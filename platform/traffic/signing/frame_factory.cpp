@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "models/lib/wire/oer.h"
 #include "obusim/errors.h"
 #include "platform/traffic/signing/revoked_senders.h"
 
@@ -44,9 +45,10 @@ FrameFactory::FrameFactory(const TrafficParams& params, const Backend& backend, 
                        ? params.profile == Profile::Sae && scheme_.facts().has_implicit_certificates
                        : params.certificates == CertificateKind::Implicit),
       beacon_(MessageFormat::beacon(params)),
-      event_(MessageFormat::event()),
+      event_(MessageFormat::event(params)),
       authority_(backend, scheme_, seed),
-      unknown_authority_(backend, scheme_, seed, "unknown root") {
+      unknown_authority_(backend, scheme_, seed, "unknown root"),
+      ca_certificates_(authority_.certificate()) {
     const bool may_encrypt =
         params.input.kind == InputKind::Script && scheme_.facts().shared_secret_bytes > 0;
     const auto first_of = [&](Pseudonym::Owner owner) {
@@ -113,13 +115,56 @@ std::shared_ptr<Pseudonym> FrameFactory::pseudonym(std::uint64_t serial, bool is
     return pseudonym;
 }
 
+const PseudonymKind& FrameFactory::enrol(const Scheme& scheme, std::vector<Psid> psids,
+                                         std::optional<bool> is_implicit) {
+    const CertificateAuthority* authority = &authority_;
+    if (&scheme != &scheme_) {
+        const auto [place, is_new] =
+            other_authorities_.try_emplace(&scheme, backend_, scheme, seed_, "obusim " + scheme.facts().name);
+        authority = &place->second;
+        if (is_new) {
+            const auto anchors = authority->provision({}, 0, false).trust_anchors;
+            keys_.trust_anchors.insert(keys_.trust_anchors.end(), anchors.begin(), anchors.end());
+            append(ca_certificates_, authority->certificate());
+        }
+    }
+    kinds_.push_back({kinds_.size() + 1, authority, &scheme, std::move(psids),
+                      is_implicit.value_or(is_implicit_) && scheme.facts().has_implicit_certificates});
+    return kinds_.back();
+}
+
+CertificateRequest FrameFactory::request(const Pseudonym& pseudonym) const {
+    CertificateRequest wanted = request(pseudonym.serial, pseudonym.is_implicit, pseudonym.defect);
+    if (pseudonym.kind != nullptr) {
+        wanted.psids = pseudonym.kind->psids;
+    }
+    return wanted;
+}
+
+std::shared_ptr<Pseudonym> FrameFactory::pseudonym(const PseudonymKind& kind, std::uint64_t serial) const {
+    auto pseudonym = std::make_shared<Pseudonym>();
+    pseudonym->serial = serial ^ scramble(kind.number);
+    pseudonym->is_implicit = kind.is_implicit;
+    pseudonym->kind = &kind;
+    pseudonym->certificate_bytes = kind.authority->certificate_bytes(request(*pseudonym));
+    return pseudonym;
+}
+
+std::shared_ptr<Pseudonym> FrameFactory::own_pseudonym(std::uint64_t changes) const {
+    return pseudonym(Pseudonym::serial_of(Pseudonym::Owner::Obu, 0, changes % kOwnPseudonyms), is_implicit_);
+}
+
+const CertificateAuthority& FrameFactory::issuer_of(const Pseudonym& pseudonym) const {
+    if (pseudonym.kind != nullptr) {
+        return *pseudonym.kind->authority;
+    }
+    return pseudonym.defect == CertificateDefect::UnknownIssuer ? unknown_authority_ : authority_;
+}
+
 const Credential& FrameFactory::credential(Pseudonym& pseudonym, const Prefetch& prefetch) const {
     std::call_once(pseudonym.issued, [&] {
-        const auto& issuer =
-            pseudonym.defect == CertificateDefect::UnknownIssuer ? unknown_authority_ : authority_;
-        pseudonym.credential =
-            issuer.issue(request(pseudonym.serial, pseudonym.is_implicit, pseudonym.defect),
-                         pseudonym.defect == CertificateDefect::None ? prefetch : Prefetch());
+        pseudonym.credential = issuer_of(pseudonym).issue(
+            request(pseudonym), pseudonym.defect == CertificateDefect::None ? prefetch : Prefetch());
         if (pseudonym.defect == CertificateDefect::KeyOffCurve) {
             spoil_key(pseudonym.credential, schemes_);
         }
@@ -129,39 +174,54 @@ const Credential& FrameFactory::credential(Pseudonym& pseudonym, const Prefetch&
 
 std::size_t FrameFactory::message_bytes(const FramePlan& plan) const {
     const MessageFormat& content = format(plan.is_event);
+    const std::size_t payload_bytes = plan.payload ? plan.payload->bytes.size() : content.payload_bytes();
     if (plan.form == Form::Unsecured) {
-        return encode_unsecured_message(content.payload(plan.station)).size();
+        return encode_unsecured_message(Bytes(payload_bytes)).size();
     }
+    HeaderInfo header = header_for(plan.payload ? plan.payload->psid : content.psid(), plan.station);
+    const Bytes requests(plan.requests ? kRequestBytes * plan.requests->size() : 0);
+    header.certificate_requests = requests;
+    const Pseudonym& signer = *plan.signer;
     const std::size_t bytes =
-        signed_message_bytes(content.payload_bytes(), content.header(plan.station),
-                             plan.attach_certificate ? plan.signer->certificate_bytes : 0, scheme_);
+        signed_message_bytes(payload_bytes, header, plan.attach_certificate ? signer.certificate_bytes : 0,
+                             signer.kind != nullptr ? *signer.kind->scheme : scheme_);
     if (is_encrypted(plan.form)) {
         return encrypted_message_bytes(bytes, scheme_);
     }
     return plan.form == Form::Malformed ? bytes - kBytesCutFromMalformed : bytes;
 }
 
-std::size_t FrameFactory::own_beacon_bytes(bool attach_certificate) const {
-    return signed_message_bytes(beacon_.payload_bytes(), {beacon_.psid(), epoch_, std::nullopt},
-                                attach_certificate ? keys_.pseudonyms.front().certificate.size() : 0,
+std::size_t FrameFactory::own_message_bytes(const OwnMessage& message) const {
+    return signed_message_bytes(message.payload.size(), {message.psid, epoch_, std::nullopt},
+                                message.attach_certificate ? keys_.pseudonyms.front().certificate.size() : 0,
                                 scheme_);
 }
 
 void FrameFactory::complete(Frame& frame, const FramePlan& plan, const Prefetch& prefetch) const {
     const MessageFormat& content = format(plan.is_event);
-    const Bytes payload = content.payload(plan.station);
-    frame.network = content.network(plan.signer && plan.signer->is_implicit);
-    frame.psid = content.psid();
+    const Bytes usual = plan.payload ? Bytes() : content.payload(plan.station);
+    const Bytes& payload = plan.payload ? plan.payload->bytes : usual;
+    frame.network = network_for(plan.payload ? plan.payload->network : content.network(),
+                                plan.signer && plan.signer->is_implicit);
+    frame.psid = plan.payload ? plan.payload->psid : content.psid();
     if (plan.form == Form::Unsecured) {
         frame.message = encode_unsecured_message(payload);
         return;
     }
 
     const Credential& signer = credential(*plan.signer, prefetch);
+    Bytes requests;
+    if (plan.requests) {
+        for (const auto& wanted : *plan.requests) {
+            OerWriter(requests).number(credential(*wanted, prefetch).id, kRequestBytes);
+        }
+    }
+    HeaderInfo header = header_for(*frame.psid, plan.station);
+    header.certificate_requests = requests;
     RandomStream nonces(seed_, "nonce", plan.serial);
-    SignedMessage message = sign_message(backend_, signer,
-                                         {payload, content.header(plan.station), plan.attach_certificate,
-                                          draw_secret(nonces, scheme_), plan.is_forged});
+    SignedMessage message = sign_message(
+        backend_, signer,
+        {payload, header, plan.attach_certificate, draw_secret(nonces, *signer.scheme), plan.is_forged});
     frame.sender = signer.id;
     frame.message =
         is_encrypted(plan.form) ? encrypt(message.bytes, plan, prefetch) : std::move(message.bytes);

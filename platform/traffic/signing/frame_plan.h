@@ -8,11 +8,22 @@
 
 #include "models/lib/wire/geonetworking.h"
 #include "obusim/credentials.h"
-#include "obusim/source.h"
+#include "obusim/station.h"
 
 namespace obu {
 
 enum class CertificateDefect { None, Forged, Expired, NotPermitted, KeyOffCurve, UnknownIssuer, Revoked };
+
+class CertificateAuthority;
+
+struct PseudonymKind {
+    /// From 1. It keeps the serials of different kinds apart.
+    std::uint64_t number = 0;
+    const CertificateAuthority* authority = nullptr;
+    const Scheme* scheme = nullptr;
+    std::vector<Psid> psids;
+    bool is_implicit = false;
+};
 
 /// A sender's certificate. It is issued, on any thread, when the first frame under it is signed.
 struct Pseudonym {
@@ -26,6 +37,8 @@ struct Pseudonym {
     bool is_implicit = false;
     CertificateDefect defect = CertificateDefect::None;
     std::size_t certificate_bytes = 0;
+    /// Null for the profile's.
+    const PseudonymKind* kind = nullptr;
 
     std::once_flag issued;
     Credential credential;
@@ -44,6 +57,18 @@ struct FramePlan {
     bool attach_certificate = true;
     bool is_forged = false;
     Form form = Form::Signed;
+    /// As in Broadcast.
+    std::shared_ptr<const Payload> payload = {};
+    std::shared_ptr<const Signers> requests = {};
+};
+
+/// What the OBU has put on the air.
+struct OwnFrame {
+    std::size_t bytes = 0;
+    /// Its place in Provisioning::pseudonyms.
+    std::uint64_t signer = 0;
+    bool has_certificate = false;
+    std::shared_ptr<const Signers> requests = {};
 };
 
 /// What a planner has counted so far, warm-up aside.
@@ -75,6 +100,13 @@ public:
     virtual SourceReport report(const Tally& tally) const = 0;
     virtual std::string vehicle_name(VehicleIndex vehicle) const = 0;
     virtual std::optional<double> progress() const { return std::nullopt; }
+
+    // As in Source.
+    virtual bool listens() const { return false; }
+    virtual void hear_obu(SimTime /*time*/, const std::optional<OwnFrame>& /*frame*/) {}
+    /// It has planned an own message of which it has yet to hear. Call next() only once the OBU has been
+    /// given all that came before.
+    virtual bool awaits_obu() const { return false; }
 };
 
 }  // namespace obu

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "obusim/traffic.h"
+#include "platform/traffic/signing/own_frame_reader.h"
 
 namespace obu {
 namespace {
@@ -141,13 +142,15 @@ public:
           factory_(std::move(factory)),
           workers_(std::min(std::max(threads, 1U) - 1, kMaxWorkers)),
           prefetch_(std::move(prefetch)),
-          tally_(planner_->tally()) {}
+          tally_(planner_->tally()),
+          listens_(planner_->listens()) {}
 
     std::optional<Stimulus> next() override {
         if (workers_ > 0 && ++calls_ == kStimuliBeforeThreads) {
             pool_.emplace(*factory_, workers_, prefetch_);
         }
-        if (pool_) {
+        // Once all that was planned before an own message is used up, the planner keeps step with the OBU.
+        if (pool_ && (position_ < batch_.size() || pool_->size() > 0 || !planner_->awaits_obu())) {
             return yield(next_from_pool());
         }
         auto planned = planner_->next();
@@ -162,6 +165,11 @@ public:
     std::string vehicle_name(VehicleIndex vehicle) const override { return planner_->vehicle_name(vehicle); }
     std::optional<double> progress() const override { return planner_->progress(); }
     SourceReport report() const override { return planner_->report(tally_); }
+    bool listens() const override { return listens_; }
+
+    void hear_obu(SimTime time, ByteSpan message) override {
+        planner_->hear_obu(time, own_frames_.read(message, *factory_));
+    }
 
 private:
     std::optional<Stimulus> yield(PlannedStimulus* planned) {
@@ -169,7 +177,13 @@ private:
             tally_ = planner_->tally();
             return std::nullopt;
         }
-        tally_ = std::move(planned->tally);
+        const auto& content = planned->stimulus.content;
+        if (const auto* frame = std::get_if<Frame>(&content); frame != nullptr && listens_) {
+            own_frames_.note_offered(*frame, planned->frame);
+        }
+        if (!std::holds_alternative<Pause>(content)) {
+            tally_ = std::move(planned->tally);
+        }
         return std::move(planned->stimulus);
     }
 
@@ -189,7 +203,11 @@ private:
     bool plan_batch() {
         Batch batch;
         batch.reserve(kBatchSize);
-        while (auto planned = planner_->next()) {
+        while (!planner_->awaits_obu()) {
+            auto planned = planner_->next();
+            if (!planned) {
+                break;
+            }
             batch.push_back(std::move(*planned));
             // A census may be large, so a batch holds at most one.
             if (batch.size() == kBatchSize || std::holds_alternative<Census>(batch.back().stimulus.content)) {
@@ -208,6 +226,8 @@ private:
     unsigned workers_;
     Prefetch prefetch_;
     Tally tally_;
+    bool listens_;
+    OwnFrameReader own_frames_;
     std::uint64_t calls_ = 0;
     Batch batch_;
     std::size_t position_ = 0;

@@ -15,7 +15,7 @@ constexpr unsigned kCamRepeats = 3;
 /// Covers the rounding of a period such as a third of a second.
 constexpr SimTime kRounding = std::chrono::microseconds(1);
 
-SimTime certificate_interval(const TrafficParams& params) {
+SimTime certificate_interval_of(const TrafficParams& params) {
     const double given_ms = params.certificate_interval_ms;
     return wait_of((given_ms >= 0 ? given_ms : usual_certificate_interval_ms(params.profile)) / 1000);
 }
@@ -32,7 +32,7 @@ BeaconRules::BeaconRules(const TrafficParams& params, double rate_hz, std::uint6
       period_(rate_hz > 0 ? wait_of(1 / rate_hz) : kNever),
       // More than half a period would let a sender's beacons overtake each other.
       jitter_s_(std::min(params.jitter_ms / 1000, to_seconds(period_) / 2)),
-      certificate_interval_(certificate_interval(params)),
+      certificate_interval_(certificate_interval_of(params)),
       phases_(seed, purpose, 0),
       jitter_(seed, purpose, 1) {}
 
@@ -121,6 +121,12 @@ SimTime PseudonymSchedule::first_change(std::optional<VehicleIndex> vehicle) con
     }
     RandomStream phase(seed_, "pseudonym phase", vehicle ? std::uint64_t{*vehicle} + 1 : 0);
     return together_ ? period_ : share_of(period_, phase.uniform());
+}
+
+PseudonymSchedule::Term PseudonymSchedule::term(VehicleIndex vehicle, SimTime now) const {
+    const SimTime first = first_change(vehicle);
+    const std::int64_t changes = now < first ? 0 : (now - first) / period_ + 1;
+    return {static_cast<std::uint64_t>(changes), first + changes * period_};
 }
 
 }  // namespace obu

@@ -32,6 +32,7 @@ public:
     SimTime start(BeaconState& state, SimTime now, const Motion& motion, SimTime least_interval);
     /// Between the beacons of a sender that has long moved like this; kNever if it sends none.
     SimTime steady_interval(const Motion& motion, SimTime least_interval) const;
+    SimTime certificate_interval() const { return certificate_interval_; }
     /// One in so many beacons, sent at this interval, carries the certificate.
     std::int64_t certificate_cycle(SimTime interval) const;
     /// Whether the check that is due sends a beacon.
@@ -60,6 +61,13 @@ public:
     /// Of a neighbour, or else of the OBU's vehicle. kNever if there is none.
     SimTime first_change(std::optional<VehicleIndex> vehicle) const;
     SimTime period() const { return period_; }
+
+    struct Term {
+        std::uint64_t changes;
+        SimTime end;
+    };
+    /// Of the pseudonym that a neighbour holds at this time.
+    Term term(VehicleIndex vehicle, SimTime now) const;
 
 private:
     SimTime period_;

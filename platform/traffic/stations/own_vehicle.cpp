@@ -54,6 +54,14 @@ SenderState station_of(const Motion& motion, const Plane& plane, SimTime now, Ti
     return station;
 }
 
+SenderState station_of(const Broadcast& message, const Plane& plane, SimTime now) {
+    SenderState station = station_of(message.motion, plane, now, 0);
+    station.address = scramble(message.signer->serial);
+    station.time = message.generated;
+    station.sequence = message.sequence;
+    return station;
+}
+
 OwnVehicle::OwnVehicle(const TrafficParams& params, std::uint64_t seed, Time64 epoch)
     : format_(MessageFormat::beacon(params)),
       rules_(params, params.own_beacon_hz, seed, "own beacons"),
@@ -64,6 +72,13 @@ OwnVehicle::OwnVehicle(const TrafficParams& params, std::uint64_t seed, Time64 e
 void OwnVehicle::start(const Motion& motion, SimTime least_interval) {
     next_check_ = rules_.start(state_, {}, motion, least_interval);
     next_change_ = next_check_ == kNever ? kNever : schedule_.first_change(std::nullopt);
+}
+
+void OwnVehicle::restart_certificate_timer() {
+    // A change of pseudonym since that beacon has made the certificate due at once.
+    if (state_.certificate_due > SimTime{}) {
+        state_.certificate_due = last_beacon_ + rules_.certificate_interval();
+    }
 }
 
 std::optional<Stimulus> OwnVehicle::step(const World& world, SimTime least_interval) {
@@ -82,8 +97,9 @@ std::optional<Stimulus> OwnVehicle::step(const World& world, SimTime least_inter
         SenderState station = station_of(world.own.motion, world.plane, now, epoch_);
         station.address = RandomStream(seed_, "own address", pseudonym_).next();
         station.sequence = sequence_++;
+        last_beacon_ = state_.check;
         request.emplace().time = now;
-        request->content = OwnMessage{format_.payload(station), format_.psid(),
+        request->content = OwnMessage{format_.payload(station, trail_), format_.psid(),
                                       rules_.take_certificate(state_), format_.network()};
     }
     next_check_ = rules_.advance(state_, now, sends, least_interval);

@@ -1,24 +1,30 @@
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "obusim/traffic.h"
 #include "platform/traffic/mobility/turn_order.h"
+#include "platform/traffic/options.h"
 #include "platform/traffic/registries.h"
+#include "platform/traffic/stations/acquaintances.h"
 #include "platform/traffic/stations/beacon_rules.h"
 #include "platform/traffic/stations/congestion.h"
 #include "platform/traffic/stations/faults.h"
 #include "platform/traffic/stations/own_vehicle.h"
 #include "platform/traffic/stations/poisson_process.h"
+#include "platform/traffic/stations/second_curve.h"
 
 namespace obu {
 namespace {
+
+constexpr const char* kSecondCurveShareKey = "traffic.second_curve_share";
 
 /// What a profile adds to its BeaconRules.
 struct Manners {
     /// Null: nobody slows down.
     std::unique_ptr<CongestionControl> congestion;
-    /// ETSI TS 103 097: a station that hears an unknown signer shows its own certificate next.
-    bool greets_the_obu = false;
+    /// Null: what a sender hears changes nothing in its messages.
+    std::unique_ptr<Acquaintances> acquaintances = {};
 };
 
 /// The OBU's vehicle and its neighbours, which all follow one profile.
@@ -31,13 +37,24 @@ public:
           send_at_random_(params.random_rate_hz.has_value()),
           event_hz_(params.event_hz),
           encrypted_fraction_(params.encrypted_fraction),
+          beacon_(MessageFormat::beacon(params)),
+          event_(MessageFormat::event(params)),
+          seed_(seed),
+          second_curve_share_(params.number(kSecondCurveShareKey)),
+          range_m_(params.range_m),
           rules_(params, send_at_random_ ? 0 : params.beacon_hz, seed, "beacons"),
           schedule_(params, seed),
           own_(params, seed, scene.clock()),
           damage_(params, seed),
           random_sends_(params.random_rate_hz.value_or(params.event_hz), {seed, "arrivals"}),
           choice_(seed, "sender"),
-          encryption_(seed, "encryption") {}
+          encryption_(seed, "encryption") {
+        if (const Scheme* scheme = second_curve(params); scheme != nullptr && second_curve_share_ > 0) {
+            second_kind_ = &scene.enrol(*scheme, {beacon_.psid(), event_.psid()}, std::nullopt);
+        }
+    }
+
+    bool listens_to_obu() const override { return manners_.acquaintances != nullptr; }
 
     SimTime next_time() const override {
         return std::min({next_control_, own_.next_time(), checks_.next_time(), random_sends_.next_time()});
@@ -72,14 +89,13 @@ public:
         for (const Seat seat : arrivals) {
             Sender& sender = senders_[seat];
             sender = {sender.tenure + 1, scene_.new_transmitter()};
-            sender.out_of_range = now_;
             const SimTime first =
                 rules_.start(sender.beacons, now_, world_.seats[seat].motion, least_interval_);
             if (first != kNever) {
                 checks_.add({first, seat, sender.tenure});
             }
-            if (now_ == SimTime{}) {
-                sender.greeted = 0;
+            if (manners_.acquaintances) {
+                manners_.acquaintances->seat(seat, sender.transmitter);
             }
         }
     }
@@ -88,9 +104,11 @@ public:
         if (manners_.congestion && fate.busy > SimTime{}) {
             manners_.congestion->sense(fate.busy);
         }
-        if (frame.from.id == Transmitter::kObu) {
-            last_own_beacon_ = frame.sent;
-            last_own_pseudonym_ = frame.signer;
+        if (manners_.acquaintances && fate.kind != Fate::Kind::LostToCongestion) {
+            manners_.acquaintances->hear(frame);
+            if (frame.from.id == Transmitter::kObu && frame.has_certificate) {
+                own_.restart_certificate_timer();
+            }
         }
     }
 
@@ -103,10 +121,7 @@ private:
         BeaconState beacons;
         std::shared_ptr<Pseudonym> pseudonym;
         SimTime pseudonym_end{};
-        /// The last check at which it could not hear the OBU.
-        SimTime out_of_range{};
-        /// The OBU's pseudonym to which it has shown its certificate.
-        std::optional<std::uint64_t> greeted;
+        Trail trail;
     };
 
     void take_least_interval() {
@@ -114,15 +129,46 @@ private:
         next_control_ = now_ + CongestionControl::kUpdateInterval;
     }
 
+    /// How often a vehicle hears a new signer, about: each neighbour changes its pseudonym, and passes by.
+    double meetings_hz() const {
+        double rate_hz = 0;
+        for (const World::Vehicle& vehicle : world_.seats) {
+            const auto metres = manners_.acquaintances ? scene_.radio_distance_m(vehicle) : std::nullopt;
+            if (metres && schedule_.period() > SimTime{}) {
+                rate_hz += scene_.sensed_share(*metres) / to_seconds(schedule_.period());
+            }
+            if (metres && *metres <= range_m_) {
+                const Place passing =
+                    world_.plane.offset_m(world_.own.motion.velocity, vehicle.motion.velocity);
+                rate_hz += std::hypot(passing.x, passing.y) / (2 * range_m_);
+            }
+        }
+        return rate_hz;
+    }
+
+    SimTime airtime_of_path() const {
+        Broadcast beacon{scene_.pseudonym_of(0, 0), world_.own.motion, scene_.clock()};
+        Trail trail;
+        add_payload(beacon, trail);
+        return scene_.airtime(beacon) - scene_.airtime(false, true);
+    }
+
     AirLoad steady_load(SimTime least_interval) const {
         const SimTime with_certificate = scene_.airtime(false, true);
         const SimTime with_digest = scene_.airtime(false, false);
+        const double path_s = to_seconds(airtime_of_path());
+        const double new_signers_hz = meetings_hz();
         AirLoad load;
         const auto add_beacons = [&](const BeaconRules& rules, SimTime interval, double senders) {
             if (interval != kNever) {
                 const double rate_hz = senders / to_seconds(interval);
+                // A certificate ends a cycle early if a new signer was heard since the last beacon.
+                const auto cycle = static_cast<double>(rules.certificate_cycle(interval));
+                const double meetings = new_signers_hz * to_seconds(interval);
                 const double certificates_hz =
-                    rate_hz / static_cast<double>(rules.certificate_cycle(interval));
+                    meetings > 0 ? rate_hz * std::expm1(-meetings) / std::expm1(-meetings * cycle)
+                                 : rate_hz / cycle;
+                load.busy += rate_hz * beacon_.share_with_path(interval) * path_s;
                 load.add(certificates_hz, with_certificate);
                 load.add(rate_hz - certificates_hz, with_digest);
             }
@@ -156,9 +202,6 @@ private:
             return;
         }
         const auto metres = scene_.radio_distance_m(vehicle);
-        if (!metres) {
-            sender.out_of_range = now_;
-        }
         const bool sends = rules_.check(sender.beacons, vehicle.motion, world_.plane);
         if (sends && metres) {
             send(turn.seat, *metres, false);
@@ -186,22 +229,33 @@ private:
     }
 
     void renew_pseudonym(Sender& sender, VehicleIndex vehicle) const {
-        const SimTime first = schedule_.first_change(vehicle);
-        const std::int64_t changes = now_ < first ? 0 : (now_ - first) / schedule_.period() + 1;
+        const auto [changes, end] = schedule_.term(vehicle, now_);
         if (sender.pseudonym) {
             sender.beacons.certificate_due = {};
         }
-        sender.pseudonym = scene_.pseudonym_of(vehicle, static_cast<std::uint64_t>(changes));
-        sender.pseudonym_end = first + changes * schedule_.period();
+        const bool is_second =
+            second_kind_ != nullptr && RandomStream(seed_, "curve", vehicle).chance(second_curve_share_);
+        sender.pseudonym = is_second ? scene_.pseudonym_of(*second_kind_, vehicle, changes)
+                                     : scene_.pseudonym_of(vehicle, changes);
+        sender.pseudonym_end = end;
     }
 
-    bool take_certificate(Sender& sender) const {
-        if (manners_.greets_the_obu && last_own_beacon_ > sender.out_of_range &&
-            sender.greeted != last_own_pseudonym_) {
-            sender.greeted = last_own_pseudonym_;
-            sender.beacons.certificate_due = {};
+    void add_certificate_and_requests(Broadcast& beacon, Seat seat) {
+        BeaconState& state = senders_[seat].beacons;
+        if (manners_.acquaintances) {
+            Acquaintances::Duties duties = manners_.acquaintances->take(seat);
+            state.certificate_due = duties.show_certificate ? SimTime{} : state.certificate_due;
+            beacon.requests = std::move(duties.requests);
         }
-        return rules_.take_certificate(sender.beacons);
+        beacon.attach_certificate = rules_.take_certificate(state);
+    }
+
+    void add_payload(Broadcast& message, Trail& trail) const {
+        if (const MessageFormat& format = message.is_event ? event_ : beacon_; !format.is_filler()) {
+            message.payload = std::make_shared<const Payload>(
+                Payload{format.network(), format.psid(),
+                        format.payload(station_of(message, world_.plane, now_), trail)});
+        }
     }
 
     void send(Seat seat, double metres, bool is_event) {
@@ -217,8 +271,9 @@ private:
         message.is_encrypted = encryption_.chance(encrypted_fraction_);
         message.damage = damage_.draw();
         if (!is_event && defect_of(message.damage) == CertificateDefect::None) {
-            message.attach_certificate = take_certificate(sender);
+            add_certificate_and_requests(message, seat);
         }
+        add_payload(message, sender.trail);
         scene_.send(message, {sender.transmitter, seat, vehicle.motion.at(now_), metres});
     }
 
@@ -228,6 +283,12 @@ private:
     const bool send_at_random_;
     const double event_hz_;
     const double encrypted_fraction_;
+    const MessageFormat beacon_;
+    const MessageFormat event_;
+    const std::uint64_t seed_;
+    const double second_curve_share_;
+    const double range_m_;
+    const PseudonymKind* second_kind_ = nullptr;
     BeaconRules rules_;
     PseudonymSchedule schedule_;
     OwnVehicle own_;
@@ -242,17 +303,23 @@ private:
     bool has_started_ = false;
     std::vector<Sender> senders_;
     TurnOrder checks_;
-    SimTime last_own_beacon_{};
-    std::uint64_t last_own_pseudonym_ = 0;
 };
 
-StationType vehicles_of(Profile profile, Manners (*manners_of)(const Scene&, const TrafficParams&)) {
+StationType vehicles_of(Profile profile, Manners (*manners_of)(Scene&, const TrafficParams&)) {
     auto keys = DamageLottery::keys();
-    keys.insert(keys.begin(), {flag_key("traffic.congestion_control", true,
-                                        "Whether senders slow down in dense traffic, as the profile says."),
-                               "traffic.profile = etsi or sae",
-                               [](const TrafficParams& params) { return params.profile != Profile::Paper; }});
-    const auto create = [=](Scene& scene, const TrafficParams& params,
+    keys.insert(keys.begin(),
+                {flag_key("traffic.congestion_control", true,
+                          "Whether senders slow down in dense traffic, as the profile says."),
+                 "traffic.profile = etsi or sae, and an empty traffic.like", [](const TrafficParams& params) {
+                     return params.profile != Profile::Paper && !imitates_a_capture(params);
+                 }});
+    keys.push_back(second_curve_key());
+    keys.push_back({number_key(kSecondCurveShareKey, 0, 0, 1, "",
+                               "Of the vehicles, those that sign on the second curve."),
+                    "a traffic.second_curve, and an empty traffic.like", [](const TrafficParams& params) {
+                        return second_curve(params) != nullptr && !imitates_a_capture(params);
+                    }});
+    const auto create = [=](Scene& scene, TrafficParams params,
                             const TrafficRun& run) -> std::unique_ptr<Station> {
         if (params.profile != profile) {
             return nullptr;
@@ -260,6 +327,11 @@ StationType vehicles_of(Profile profile, Manners (*manners_of)(const Scene&, con
         Manners manners = manners_of(scene, params);
         if (!std::get<bool>(params.option("traffic.congestion_control"))) {
             manners.congestion.reset();
+        }
+        if (imitates_a_capture(params)) {
+            // The neighbours are another station's, and only the OBU's vehicle is left.
+            params.beacon_hz = params.event_hz = 0;
+            manners = {};
         }
         return std::make_unique<Vehicles>(scene, params, run.seed, std::move(manners));
     };
@@ -269,17 +341,18 @@ StationType vehicles_of(Profile profile, Manners (*manners_of)(const Scene&, con
 }  // namespace
 
 StationType paper_vehicles() {
-    return vehicles_of(Profile::Paper, [](const Scene&, const TrafficParams&) { return Manners{}; });
+    return vehicles_of(Profile::Paper, [](Scene&, const TrafficParams&) { return Manners{}; });
 }
 
 StationType etsi_vehicles() {
-    return vehicles_of(Profile::Etsi, [](const Scene&, const TrafficParams& params) {
-        return Manners{make_duty_cycle_control(params.channels), true};
+    return vehicles_of(Profile::Etsi, [](Scene& scene, const TrafficParams& params) {
+        return Manners{make_duty_cycle_control(params.channels),
+                       std::make_unique<Acquaintances>(scene, params.horizon_m())};
     });
 }
 
 StationType sae_vehicles() {
-    return vehicles_of(Profile::Sae, [](const Scene& scene, const TrafficParams&) {
+    return vehicles_of(Profile::Sae, [](Scene& scene, const TrafficParams&) {
         return Manners{make_density_control(scene)};
     });
 }

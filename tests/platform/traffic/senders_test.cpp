@@ -180,7 +180,28 @@ TEST(Etsi, ASenderBeaconsEveryFourMetresAndAtLeastOnceASecond) {
     }
 }
 
-TEST(Etsi, NeighboursShowTheirCertificatesOnHearingANewPseudonymOfTheObu) {
+TEST(Etsi, AllShowTheirCertificatesOnceForEachNewPseudonymThatTheyHear) {
+    TrafficParams params = steady(5);
+    params.profile = Profile::Etsi;
+    params.range_m = 1000;
+    params.certificate_interval_ms = 60000;
+    params.options["traffic.flood_hz"] = 0.2;
+    params.options["traffic.attacker_distance_m"] = 0;
+    const Played played(params, 50);
+    std::set<VehicleIndex> owing;
+    unsigned greetings = 0;
+    for (const auto& frame : played.frames) {
+        if (!frame.truth.vehicle) {
+            owing = {0, 1, 2, 3, 4};
+        } else if (greetings > 0 || !owing.empty()) {
+            ASSERT_EQ(has_certificate(frame), owing.erase(*frame.truth.vehicle) > 0) << frame.time_s;
+            greetings += has_certificate(frame) ? 1 : 0;
+        }
+    }
+    EXPECT_GT(greetings, 20U);
+}
+
+TEST(Etsi, ANewcomerShowsItsCertificate) {
     TrafficParams params = steady(20);
     params.profile = Profile::Etsi;
     params.options["traffic.road"] = std::string("motorway");
@@ -199,7 +220,6 @@ TEST(Etsi, NeighboursShowTheirCertificatesOnHearingANewPseudonymOfTheObu) {
     }
     EXPECT_GT(heard.size(), 10U);
     EXPECT_TRUE(std::includes(introduced.begin(), introduced.end(), heard.begin(), heard.end()));
-    EXPECT_LT(played.share(has_certificate), 0.05);
 }
 
 TEST(Etsi, CongestionControlSettlesWhereItsEquationSays) {
@@ -220,7 +240,7 @@ TEST(Sae, OneBeaconInFiveCarriesAnImplicitCertificateAndDensitySlowsThemDown) {
     EXPECT_NEAR(played.share(has_certificate), 0.2, 0.005);
     for (const auto& frame : played.frames) {
         ASSERT_TRUE(has_certificate(frame) ? frame.data().certificate->is_implicit
-                                           : frame.message.size() == 149);
+                                           : frame.message.size() == 167);
         ASSERT_TRUE(frame.network == Network::Wsmp && frame.data().psid == 32);
     }
     for (const auto& [neighbours, interval_s] : {std::pair{25U, 0.1}, {75U, 0.3}, {300U, 0.6}}) {
@@ -378,13 +398,19 @@ TEST(Signing, ThePlannedSizeIsTheSizeOnTheAir) {
         const FrameFactory factory(params, tag_backend(), round, Time64{1} << 49);
         for (unsigned form = 0; form <= static_cast<unsigned>(Form::Unsupported); ++form) {
             const auto defect = static_cast<CertificateDefect>(random.below(6));
-            const FramePlan plan{factory.pseudonym(form, random.chance(0.5), defect),
-                                 form,
-                                 {},
-                                 random.chance(0.3),
-                                 random.chance(0.5),
-                                 false,
-                                 static_cast<Form>(form)};
+            FramePlan plan{factory.pseudonym(form, random.chance(0.5), defect),
+                           form,
+                           {},
+                           random.chance(0.3),
+                           random.chance(0.5),
+                           false,
+                           static_cast<Form>(form)};
+            if (random.chance(0.5)) {
+                plan.requests =
+                    std::make_shared<const Signers>(1 + random.below(8), factory.own_pseudonym(0));
+                plan.payload = std::make_shared<const Payload>(
+                    Payload{Network::Wsmp, static_cast<Psid>(random.below(300)), Bytes(random.below(300))});
+            }
             Frame frame;
             factory.complete(frame, plan, {});
             ASSERT_EQ(frame.message.size(), factory.message_bytes(plan)) << round << ' ' << form;

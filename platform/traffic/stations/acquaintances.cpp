@@ -1,0 +1,133 @@
+#include "platform/traffic/stations/acquaintances.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "platform/traffic/signing/frame_plan.h"
+
+namespace obu {
+namespace {
+
+/// A CAM that a stranger can read, and would not refuse.
+bool is_sound_beacon(const Transmission& frame) {
+    const Fault fault = frame.truth.fault;
+    return !frame.truth.is_event && (fault == Fault::None || fault == Fault::Flood) &&
+           (!frame.plan || frame.plan->form == Form::Signed);
+}
+
+}  // namespace
+
+Acquaintances::Acquaintances(Scene& scene, double horizon_m)
+    : scene_(scene), world_(scene.world()), horizon_m_(horizon_m) {
+    speakers_[Transmitter::kObu].was_there_at_start = true;
+}
+
+void Acquaintances::seat(Seat seat, std::uint64_t transmitter) {
+    listeners_.resize(std::max<std::size_t>(listeners_.size(), seat + 1));
+    const auto former = std::exchange(listeners_[seat], {transmitter}).transmitter;
+    if (former) {
+        holders_.erase(speakers_[*former].pseudonym.get());
+        speakers_.erase(*former);
+    }
+    speakers_[transmitter] = {seat, scene_.now() == SimTime{}};
+    if (seat >= kMostListeners) {
+        return;
+    }
+    const std::size_t word = seat / kWordBits;
+    const Word bit = Word{1} << seat % kWordBits;
+    listening_.resize(std::max(listening_.size(), word + 1));
+    listening_[word] =
+        scene_.is_equipped(world_.seats[seat]) ? listening_[word] | bit : listening_[word] & ~bit;
+    if (former) {
+        for (auto& [id, speaker] : speakers_) {
+            if (word < speaker.known_to.size()) {
+                speaker.known_to[word] &= ~bit;
+            }
+        }
+    }
+}
+
+bool Acquaintances::hears(Seat seat, const Transmission& frame) {
+    const World::Vehicle& vehicle = world_.seats[seat];
+    const Place place = vehicle.motion.at(scene_.now());
+    return vehicle.is_present && world_.plane.distance_m(frame.from.place, place) <= horizon_m_ &&
+           scene_.reaches(frame, place);
+}
+
+void Acquaintances::change_signer(Speaker& speaker, const Transmission& frame) {
+    holders_.erase(speaker.pseudonym.get());
+    speaker.signer = frame.signer;
+    speaker.pseudonym = scene_.signer_of(frame);
+    speaker.known_to.clear();
+    if (speaker.seat) {
+        holders_[speaker.pseudonym.get()] = *speaker.seat;
+    }
+}
+
+void Acquaintances::introduce(Speaker& speaker, const Transmission& frame, Seat seat, bool is_in_the_past) {
+    Listener& listener = listeners_[seat];
+    auto& wanted = listener.wanted;
+    const std::pair stranger(frame.from.id, frame.signer);
+    const bool teaches = frame.has_certificate || is_in_the_past;
+    const bool would_ask = !teaches && wanted.size() < kMostRequests &&
+                           std::find(wanted.begin(), wanted.end(), stranger) == wanted.end();
+    if ((!teaches && !would_ask && listener.show_certificate) || !hears(seat, frame)) {
+        return;
+    }
+    listener.show_certificate = listener.show_certificate || !is_in_the_past;
+    if (teaches) {
+        speaker.known_to[seat / kWordBits] |= Word{1} << seat % kWordBits;
+        wanted.erase(std::remove(wanted.begin(), wanted.end(), stranger), wanted.end());
+    } else if (would_ask) {
+        wanted.push_back(stranger);
+    }
+}
+
+void Acquaintances::hear(const Transmission& frame) {
+    if (!is_sound_beacon(frame)) {
+        return;
+    }
+    if (frame.requests) {
+        for (const auto& pseudonym : *frame.requests) {
+            const auto holder = holders_.find(pseudonym.get());
+            if (holder != holders_.end() && hears(holder->second, frame)) {
+                listeners_[holder->second].show_certificate = true;
+            }
+        }
+    }
+    // A vehicle may have left while its frame waited for the air.
+    if (frame.truth.vehicle && speakers_.count(frame.from.id) == 0) {
+        return;
+    }
+    Speaker& speaker = speakers_[frame.from.id];
+    const bool is_in_the_past = std::exchange(speaker.was_there_at_start, false);
+    if (!speaker.pseudonym || speaker.signer != frame.signer) {
+        change_signer(speaker, frame);
+    }
+    speaker.known_to.resize(listening_.size());
+    for (std::size_t word = 0; word < listening_.size(); ++word) {
+        for (Word strangers = listening_[word] & ~speaker.known_to[word]; strangers != 0;
+             strangers &= strangers - 1) {
+            const auto seat = static_cast<Seat>(word * kWordBits + __builtin_ctzll(strangers));
+            if (seat != speaker.seat) {
+                introduce(speaker, frame, seat, is_in_the_past);
+            }
+        }
+    }
+}
+
+Acquaintances::Duties Acquaintances::take(Seat seat) {
+    Listener& listener = listeners_[seat];
+    Signers requests;
+    for (const auto& [transmitter, signer] : listener.wanted) {
+        const auto speaker = speakers_.find(transmitter);
+        if (speaker != speakers_.end() && speaker->second.signer == signer) {
+            requests.push_back(speaker->second.pseudonym);
+        }
+    }
+    listener.wanted.clear();
+    return {std::exchange(listener.show_certificate, false),
+            requests.empty() ? nullptr : std::make_shared<const Signers>(std::move(requests))};
+}
+
+}  // namespace obu
