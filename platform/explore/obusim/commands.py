@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
-from .bisection import Bisection
+from .bisection import Bisection, Dial, dial_for
 from .errors import InputError
 from .figures import FULL_CHANNEL, HEADLINE, congested_share, figures_named
 from .files import StrPath
@@ -24,7 +24,6 @@ from .store import INDEX, Store
 _log = logging.getLogger(__name__)
 _Result = TypeVar("_Result", bound=Sweep)
 
-_NEIGHBOURS = "traffic.neighbours"
 _SIZING_SEEDS = 5
 _SWEEP_FILES = ("results.csv", "intervals.csv", "differences.csv", INDEX)
 
@@ -112,7 +111,8 @@ def sweep(
     return result
 
 
-def _designs_to_bisect(plan: Plan, designs: Sequence[Design]) -> list[Design]:
+def _dials_to_turn(plan: Plan, designs: Sequence[Design]) -> dict[int, Dial]:
+    """By the design's number."""
     which = plan.spec.capacity or ("all" if len(designs) == 1 else "front")
     chosen = [
         design
@@ -120,15 +120,12 @@ def _designs_to_bisect(plan: Plan, designs: Sequence[Design]) -> list[Design]:
         if {"all": True, "front": design.on_front, "smallest": design.is_smallest, "none": False}[which]
         and all(run.figures for run in design.point.runs)
     ]
-    possible = [
-        design
-        for design in chosen
-        if (config := plan.points[design.number - 1].config)["traffic.source"] == "neighbours"
-        and config["traffic.road"] != "line"
-    ]
+    dials = {d.number: dial_for(plan.points[d.number - 1].config, plan.spec.max_neighbours) for d in chosen}
+    possible = {number: dial for number, dial in dials.items() if dial}
     if plan.spec.capacity and len(possible) < len(chosen):
         _log.warning(
-            "%s: capacity needs traffic.source = neighbours, on a road other than line", plan.spec.source
+            "%s: capacity needs a trace, or traffic.source = neighbours on a road other than line",
+            plan.spec.source,
         )
     return possible
 
@@ -136,16 +133,18 @@ def _designs_to_bisect(plan: Plan, designs: Sequence[Design]) -> list[Design]:
 def _find_capacities(study: _Study[Sizing], sizing: Sizing) -> None:
     """All searches take their steps together, which keeps the cluster busy."""
     plan = study.plan
-    designs = _designs_to_bisect(plan, sizing.ranking.designs)
-    searches = {design.number: Bisection(plan.spec.max_neighbours) for design in designs}
-    limits = dict.fromkeys(searches, "the search ends at max_neighbours")
-    trials = {number: max(1, plan.points[number - 1].config[_NEIGHBOURS]) for number in searches}
+    dials = _dials_to_turn(plan, sizing.ranking.designs)
+    searches = {number: Bisection(dial.limit) for number, dial in dials.items()}
+    limits = {number: dial.at_limit for number, dial in dials.items()}
+    trials = {number: dial.first for number, dial in dials.items()}
     while trials:
-        points = {number: plan.points[number - 1].with_value(_NEIGHBOURS, n) for number, n in trials.items()}
+        points = {
+            number: plan.points[number - 1].with_value(dials[number].key, dials[number].value(steps))
+            for number, steps in trials.items()
+        }
         low, high = min(trials.values()), max(trials.values())
-        study.executor.run(
-            list(points.values()), f"bisection, {low}{f' to {high}' * (high > low)} neighbours"
-        )
+        unit = "% equipped" if all(dials[number].is_share for number in trials) else " neighbours"
+        study.executor.run(list(points.values()), f"bisection, {low}{f' to {high}' * (high > low)}{unit}")
         results = [PointResult(point.labels, study.executor.replications(point)) for point in points.values()]
         # Few neighbours send too few messages to prove a small loss, which is no fault of the design.
         verdicts = judge(results, study.conditions, counts_messages=False)
@@ -153,13 +152,15 @@ def _find_capacities(study: _Study[Sizing], sizing: Sizing) -> None:
             # Further neighbours would only lose their frames on the air, and any design sustains that.
             is_full = any(congested_share(run.figures or {}) >= FULL_CHANNEL for run in result.runs)
             searches[number].record(trials[number], verdict.meets and not is_full)
+            load = dials[number].text(trials[number])
             if not verdict.meets:
-                limits[number] = f"with {trials[number]}, {verdict.reasons[0]}"
+                limits[number] = f"with {load}, {verdict.reasons[0]}"
             elif is_full:
-                limits[number] = f"the channel is full with {trials[number]}"
+                limits[number] = f"the channel is full with {load}"
         trials = {number: n for number, search in searches.items() if (n := search.next_trial()) is not None}
     sizing.capacities = {
-        number: Capacity(search.sustained, limits[number]) for number, search in searches.items()
+        number: Capacity(dials[number].value(search.sustained), limits[number], dials[number].is_share)
+        for number, search in searches.items()
     }
 
 

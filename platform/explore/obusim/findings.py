@@ -49,8 +49,12 @@ def area_text(design: Design) -> str:
 def design_text(sizing: Sizing, design: Design) -> str:
     latency, loss = (quantity(name, interval_of(design.point, name).mean) for name in (LATENCY, LOSS))
     text = "; ".join(design.verdict.reasons) or f"{area_text(design)}; p99 {latency}, loss {loss}"
-    if capacity := sizing.capacities.get(design.number):
-        text += f"; sustains {counted(capacity.neighbours, 'neighbour')}"
+    capacity = sizing.capacities.get(design.number)
+    if capacity and capacity.is_share:
+        text += f"; sustains {capacity.most:.0%} of the vehicles equipped"
+        text += "" if capacity.limited_by.startswith("with ") else f" ({capacity.limited_by})"
+    elif capacity:
+        text += f"; sustains {counted(int(capacity.most), 'neighbour')}"
         text += "" if capacity.limited_by.startswith("with ") else f" or more ({capacity.limited_by})"
     return text
 

@@ -164,8 +164,10 @@ class Sweep:
 
 
 class Capacity(NamedTuple):
-    neighbours: int
+    most: float
+    """Neighbours or, on a trace, the equipped share."""
     limited_by: str
+    is_share: bool = False
 
 
 @dataclass(repr=False)
@@ -216,11 +218,15 @@ class Sizing(Sweep):
         for name in self.judged_figures():
             interval = interval_of(point, name)
             row |= {name: interval.mean, f"{name}.low": interval.low, f"{name}.high": interval.high}
-        return row | {
-            "max_neighbours": capacity.neighbours if capacity else None,
-            "max_neighbours.limited_by": capacity.limited_by if capacity else None,
-            "file": design_file(design.number) if verdict.meets else None,
-        }
+        columns = {"max_neighbours": False}
+        if any(other.is_share for other in self.capacities.values()):
+            columns["max_equipped_share"] = True
+        for name, is_share in columns.items():
+            most, limited_by, _ = (
+                capacity if capacity and capacity.is_share == is_share else (None, None, None)
+            )
+            row |= {name: most, f"{name}.limited_by": limited_by}
+        return row | {"file": design_file(design.number) if verdict.meets else None}
 
     def _index(self) -> dict[str, Any]:
         return super()._index() | {"capacities": self.capacities}

@@ -1,6 +1,7 @@
 """Judging, ranking and bisection, on made-up figures and on the simulator."""
 
 import subprocess
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -217,6 +218,28 @@ def test_a_sweep_leaves_no_file_of_an_earlier_sizing(cluster, tmp_path):
     assert obusim.size(spec | {"require": ["rx.loss<0.9"]}, tmp_path, scheduler=cluster).best.is_file()
     assert obusim.sweep(spec, tmp_path, scheduler=cluster).runs_made == 0
     assert not [*tmp_path.glob("*.toml"), *tmp_path.glob("designs/*"), *tmp_path.glob("designs.csv")]
+
+
+def test_on_a_trace_the_search_finds_the_equipped_share(cluster, tmp_path):
+    rows = [f"{time},car{n},{500 + 10 * time + n},0" for time in range(5) for n in range(101)]
+    (tmp_path / "road.csv").write_text("\n".join(["time,id,x,y", *rows]))
+    settings = {"traffic.file": tmp_path / "road.csv", "run.crypto": "none", "run.warmup_s": 2}
+    grid = {"config": ["glas", "huang"]}
+    spec = {
+        "configs": ["sumo"],
+        "seeds": 1,
+        "capacity": "all",
+        "set": settings | {"cache.entries": 128},
+        "grid": grid,
+    }
+    obusim.size(spec, tmp_path / "out", scheduler=cluster)
+    designs = obusim.load(tmp_path / "out").designs
+    slow, fast = designs["max_equipped_share"]
+    # The paper's engine keeps up with about ten of the hundred others, and the seed draws who is equipped.
+    assert 0.03 < slow < 0.2
+    assert fast == 1
+    assert designs["max_equipped_share.limited_by"][0].startswith(f"with {round(100 * slow) + 1}% equipped")
+    assert "Most equipped" in Path(obusim.report(tmp_path / "out")).read_text()
 
 
 def test_the_search_for_neighbours_stops_where_the_channel_is_full(cluster, tmp_path):

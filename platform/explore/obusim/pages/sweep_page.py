@@ -49,13 +49,15 @@ def _design_row(sizing: Sizing, design: Design, figures: Sequence[str]) -> list[
     rank = "smallest" if design.is_smallest else "on the front" if design.on_front else "meets"
     headroom = "" if verdict.headroom is None else f"headroom {verdict.headroom:.0%}"
     capacity = sizing.capacities.get(design.number)
-    neighbours = TableCell(f"{capacity.neighbours:,}", capacity.neighbours) if capacity else _ABSENT
+    most = _ABSENT
+    if capacity:
+        most = TableCell(f"{capacity.most:.0%}" if capacity.is_share else f"{capacity.most:,}", capacity.most)
     return [
         *_label_cells(point),
         TableCell(rank, style="good") if verdict.meets else TableCell("misses", style="bad"),
         _figure_cell(point, AREA)._replace(aside=design.area_unit),
         *(_figure_cell(point, name) for name in figures),
-        *[neighbours] * bool(sizing.capacities),
+        *[most] * bool(sizing.capacities),
         TableCell("; ".join(verdict.reasons) or headroom, style="prose"),
     ]
 
@@ -66,7 +68,8 @@ def _add_designs(page: Page, sizing: Sizing) -> None:
     designs = sorted(
         sizing.ranking.designs, key=lambda d: (not d.is_smallest, not d.on_front, not d.verdict.meets)
     )
-    most = ["Most neighbours"] * bool(sizing.capacities)
+    loads = {"equipped" if capacity.is_share else "neighbours" for capacity in sizing.capacities.values()}
+    most = [f"Most {' or '.join(sorted(loads))}"] * bool(loads)
     page.table(
         [*sizing.axes, "Verdict", "Area", *map(titled, figures), *most, "Headroom, or why it misses"],
         [_design_row(sizing, design, figures) for design in designs],
