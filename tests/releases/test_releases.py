@@ -93,7 +93,7 @@ def test_every_key_of_a_config_keeps_its_value_and_every_figure_is_still_given(s
 
 def test_a_config_still_describes_the_same_design_on_the_same_road(stored):
     """Latencies are left out, since corrections move them; so is which frames arrive and which carry a
-    certificate, as the radio and the senders' rules decide. The cycles of a message vary by 1% with its bytes."""
+    certificate, as the radio and the senders' rules decide. A message's cycles vary by 1% with its bytes."""
     cycles_before = verification_cycles(stored)
     before = leaves(json.loads((stored / "results/summary.json").read_text()))
     after = leaves(run(stored, "config.toml"))
