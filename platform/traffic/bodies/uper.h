@@ -11,13 +11,19 @@ namespace obu {
 /// The unaligned Packed Encoding Rules of ITU-T X.691, as far as the messages of this folder use them.
 class UperWriter {
 public:
-    explicit UperWriter(std::size_t expected_bytes) { out_.reserve(expected_bytes); }
+    explicit UperWriter(std::size_t expected_bytes)
+        : out_(expected_bytes), next_(out_.data()), end_(next_ + expected_bytes) {}
+    UperWriter(const UperWriter&) = delete;
+    UperWriter& operator=(const UperWriter&) = delete;
 
     /// At most 56.
     void bits(std::uint64_t value, unsigned count) {
         pending_ = pending_ << count | (value & ((std::uint64_t{1} << count) - 1));
         for (pending_bits_ += count; pending_bits_ >= 8; pending_bits_ -= 8) {
-            out_.push_back(static_cast<std::uint8_t>(pending_ >> (pending_bits_ - 8)));
+            if (next_ == end_) {
+                grow();
+            }
+            *next_++ = static_cast<std::uint8_t>(pending_ >> (pending_bits_ - 8));
         }
     }
 
@@ -54,11 +60,21 @@ public:
     /// Filled up to whole bytes.
     Bytes finish() {
         bits(0, (8 - pending_bits_) % 8);
+        out_.resize(static_cast<std::size_t>(next_ - out_.data()));
         return std::move(out_);
     }
 
 private:
+    void grow() {
+        const std::size_t written = out_.size();
+        out_.resize(2 * written + 1);
+        next_ = out_.data() + written;
+        end_ = out_.data() + out_.size();
+    }
+
     Bytes out_;
+    std::uint8_t* next_;
+    std::uint8_t* end_;
     std::uint64_t pending_ = 0;
     unsigned pending_bits_ = 0;
 };
