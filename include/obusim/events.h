@@ -51,6 +51,9 @@ struct Activity {
     std::string_view what;
 };
 
+/// What the cipher does when it turns linkage seeds into values.
+inline constexpr std::string_view kExpansionJob = "expand";
+
 enum class Stage { Bus, Queue, Firmware, Hash, Engine, CertificateCheck, Decryption };
 inline constexpr std::array<std::string_view, 7> kStageNames{
     "bus", "queue", "firmware", "hash", "engine", "certificate_check", "decryption"};

@@ -69,7 +69,7 @@ public:
 
     void connect(ObuProbes& probes) {
         probes.activity.connect([this](const Activity& activity) { on_activity(activity); });
-        probes.verdict.connect([this](const Verdict& verdict) { scoreboard_.record(verdict); });
+        probes.verdict.connect([this](const Verdict& verdict) { on_verdict(verdict); });
         probes.delivery.connect([this](const Delivery& delivery) { on_delivery(delivery); });
         probes.cache.connect([this](const CacheEvent& event) {
             const Message* message = scoreboard_.find(event.message);
@@ -217,6 +217,9 @@ private:
         const bool needs_message = activity.block == Block::Engine || !tracers_.empty();
         const Message* message = needs_message ? scoreboard_.find(activity.message) : nullptr;
         busy_.add(activity, message);
+        if (activity.block == Block::Cipher && activity.what == kExpansionJob) {
+            expanding_until_ = activity.end;
+        }
         for (const auto& tracer : tracers_) {
             tracer->activity(activity, message);
         }
@@ -224,6 +227,15 @@ private:
         if (busy_.pending() > 2 * kMostSpansAhead) {
             advance(busy_.pending_start(kMostSpansAhead));
         }
+    }
+
+    void on_verdict(const Verdict& verdict) {
+        if (is_dropped(verdict.outcome) && verdict.time >= params_.warmup &&
+            verdict.time < expanding_until_) {
+            const Message* message = scoreboard_.find(verdict.message);
+            statistics_.dropped_while_expanding += message != nullptr && !message->is_own ? 1 : 0;
+        }
+        scoreboard_.record(verdict);
     }
 
     void on_delivery(const Delivery& delivery) {
@@ -301,6 +313,7 @@ private:
 
     Scoreboard scoreboard_;
     Statistics statistics_;
+    SimTime expanding_until_{};
     BusyTime busy_;
     Awareness awareness_;
 

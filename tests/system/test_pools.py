@@ -48,9 +48,9 @@ def test_an_engine_that_lacks_the_curve_gets_no_job_and_loses_no_message(obusim)
 
 
 def test_the_bottleneck_is_the_engine_if_the_only_one_that_has_the_curve_is_saturated(obusim):
-    summary = obusim.run(
-        settings={**LOAD, "engine.pool": ["glas", "huang"], "security.curve": "p224"}
-    ).summary
+    result = obusim.run(settings={**LOAD, "engine.pool": ["glas", "huang"], "security.curve": "p224"})
+    summary = result.summary
+    assert "the busiest type of engine" in " ".join(result.stdout.split())
     assert summary["engine"]["pool"]["glas"]["utilisation"] > 0.99
     assert summary["bottleneck"] == "engine" and summary["findings"]["overloaded"]
 

@@ -328,6 +328,41 @@ def test_a_written_capture_replays_with_its_chain_and_its_list(obusim, certifica
     assert table[0] == table[1]
 
 
+def test_the_cipher_is_the_bottleneck_if_the_queue_overflows_while_it_expands_seeds(obusim):
+    settings = {
+        "traffic.certificates": "implicit",
+        "traffic.neighbours": 100,
+        "run.crypto": "none",
+        "run.duration_s": 1,
+    }
+    result = obusim.run("huang", settings={**settings, "traffic.revocation_entries": 20_000})
+    assert result.summary["rx"]["outcomes"]["queue_full"] > 0 and result.summary["bottleneck"] == "cipher"
+    assert "linkage seeds" in " ".join(result.stdout.split())
+
+
+@pytest.mark.parametrize(
+    "settings", [{}, {"engine.count": 2}, {"queue.lookahead": 1}, {"queue.policy": "newest"}]
+)
+def test_a_ticket_waits_for_the_ca_that_the_message_before_it_brings(obusim, settings):
+    root = pki.root()
+    issuer = pki.authority(root)
+    senders = [
+        pki.ticket(root),
+        pki.ticket(issuer, issuer),
+        pki.ticket(issuer),
+        pki.ticket(pki.authority(root)),
+    ]
+    at_once = b"".join(one.sign(32, bytes(40), pki.NOW_S, attach=True) for one in senders)
+    files = {**settings_for(obusim, [root], [], []), "traffic.file": obusim.write("burst.coer", at_once).name}
+    result = obusim.run("huang", settings={**files, **settings})
+    assert [row["outcome"] for row in result.received] == [OK, OK, OK, UNKNOWN]
+
+
+def test_a_certificate_past_the_stated_size_is_refused(obusim):
+    huge = pki.Holder(permissions=[b"\x00" + pki.integer(32)] * 30_000, below=1)
+    assert "anchor0.oer" in refusal(obusim, [huge])
+
+
 def script_of_revoked_senders(obusim):
     rows = [
         "0,a,explicit,",

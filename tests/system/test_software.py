@@ -23,6 +23,7 @@ def test_a_job_in_software_costs_the_stated_cycles_times_the_cube_of_its_width(o
     assert f"the glas engine lacks the curve {curve}, so host software" in receiving.stderr
     assert "SOFTWARE: for 100" in receiving.stdout
     assert receiving.summary["engine"]["software_share"] == 1
+    assert receiving.summary["area"]["total"] is None and "logic unknown" in receiving.stdout
     for latency in latencies_ms(receiving, cache="hit", outcome="verified"):
         assert 0 < latency - scale * VERIFY_MS < 0.1
     sending = obusim.run(settings={**settings, "traffic.neighbours": 0, "run.duration_s": 0.3})

@@ -5,6 +5,27 @@
 #include "models/tlm/record.h"
 
 namespace obu {
+namespace {
+
+bool carries_issuer_of(const Slot& carrier, const Slot& slot) {
+    const auto& carried = carrier.descriptor.authorities;
+    return std::any_of(carried.begin(), carried.end(), [&slot](const CarriedAuthority& authority) {
+        return hashed_id8(authority.hash) == slot.descriptor.certificate().issuer;
+    });
+}
+
+}  // namespace
+
+template <typename Predicate>
+void LookupSequencer::wake(std::vector<Slot*>& slots, Predicate is_due) {
+    for (Slot* slot : slots) {
+        if (is_due(slot)) {
+            dna_.slots.end_certificate_wait(*slot, dna_.time());
+            dna_.events.post({Unit::Cache, slot->number, UnitStatus::Retry, dna_.time()});
+        }
+    }
+    slots.erase(std::remove_if(slots.begin(), slots.end(), is_due), slots.end());
+}
 
 void LookupSequencer::look_up(Slot& slot) {
     require_idle(slot);
@@ -122,8 +143,34 @@ void LookupSequencer::next_pseudonym() {
     dna_.keys.write({key_bus::kKeyContainer + key_window::kNextPseudonym}, {});
 }
 
+bool LookupSequencer::is_issuer_coming(const Slot& slot) const {
+    // One that carries CAs itself never waits, so no two wait for each other.
+    for (std::size_t number = 0; number < dna_.slots.size() && slot.descriptor.authorities.empty();
+         ++number) {
+        const Slot* other = dna_.slots.open_slot(static_cast<std::uint8_t>(number));
+        if (other != nullptr && carries_issuer_of(*other, slot)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void LookupSequencer::finish(Slot& slot, UnitStatus status) {
+    if (status == UnitStatus::UnknownIssuer && is_issuer_coming(slot)) {
+        // The carrier may have the same ticket, and must not wait for this slot's claim.
+        abandon_claim(slot);
+        slot.results = {};
+        waiting_for_issuer_.push_back(&slot);
+        status = UnitStatus::Pending;
+    }
+    revocation_.screen(slot, status);
+}
+
 void LookupSequencer::forget(Slot& slot) {
-    waiting_.erase(std::remove(waiting_.begin(), waiting_.end(), &slot), waiting_.end());
+    for (auto* slots : {&waiting_, &waiting_for_issuer_}) {
+        slots->erase(std::remove(slots->begin(), slots->end(), &slot), slots->end());
+    }
+    wake_issued_by(slot);
     if (slot.descriptor.has(slot_flag::kNewCertificate)) {
         abandon_claim(slot);
     }
@@ -132,6 +179,7 @@ void LookupSequencer::forget(Slot& slot) {
 void LookupSequencer::reset() {
     chains_.reset();
     waiting_.clear();
+    waiting_for_issuer_.clear();
 }
 
 void LookupSequencer::abandon_claim(Slot& slot) {
@@ -142,14 +190,11 @@ void LookupSequencer::abandon_claim(Slot& slot) {
 }
 
 void LookupSequencer::wake_waiting(HashedId8 signer) {
-    const auto waits_for_it = [signer](const Slot* slot) { return slot->descriptor.signer == signer; };
-    for (Slot* slot : waiting_) {
-        if (waits_for_it(slot)) {
-            dna_.slots.end_certificate_wait(*slot, now());
-            dna_.events.post({Unit::Cache, slot->number, UnitStatus::Retry});
-        }
-    }
-    waiting_.erase(std::remove_if(waiting_.begin(), waiting_.end(), waits_for_it), waiting_.end());
+    wake(waiting_, [signer](const Slot* slot) { return slot->descriptor.signer == signer; });
+}
+
+void LookupSequencer::wake_issued_by(const Slot& carrier) {
+    wake(waiting_for_issuer_, [&carrier](const Slot* slot) { return carries_issuer_of(carrier, *slot); });
 }
 
 }  // namespace obu

@@ -35,9 +35,14 @@ private:
     void take_answer(Slot& slot, const cache_window::Answer& answer);
     void take_certificate(Slot& slot);
     void fetch_pseudonym(Slot& slot);
-    void finish(Slot& slot, UnitStatus status) { revocation_.screen(slot, status); }
+    void finish(Slot& slot, UnitStatus status);
+    /// Whether another slot carries the unknown CA of this one's certificate.
+    bool is_issuer_coming(const Slot& slot) const;
     void abandon_claim(Slot& slot);
     void wake_waiting(HashedId8 signer);
+    void wake_issued_by(const Slot& carrier);
+    template <typename Predicate>
+    void wake(std::vector<Slot*>& slots, Predicate is_due);
 
     const DnaContext& dna_;
     ChainSequencer chains_;
@@ -45,6 +50,8 @@ private:
     std::function<void()> looked_up_;
     /// For a certificate that another slot has claimed.
     std::vector<Slot*> waiting_;
+    /// For a CA that another slot carries.
+    std::vector<Slot*> waiting_for_issuer_;
 };
 
 }  // namespace obu

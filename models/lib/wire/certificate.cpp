@@ -8,6 +8,16 @@
 #include "models/lib/wire/scope.h"
 
 namespace obu {
+namespace {
+
+/// Parsed lists take many times their bytes, so a file must not make them as long as it likes.
+ByteSpan at_most_a_certificate(ByteSpan bytes) {
+    constexpr std::size_t kMaxBytes = 65'536;
+    return bytes.subspan(0, std::min(bytes.size(), kMaxBytes));
+}
+
+}  // namespace
+
 namespace dot2 {
 namespace {
 
@@ -138,9 +148,7 @@ Bytes canonical(const Certificate& certificate, ByteSpan part) {
     return bytes;
 }
 
-}  // namespace
-
-CertificateStatus read_certificate(OerReader& in, const Schemes& schemes, Certificate& certificate) {
+CertificateStatus read_fields(OerReader& in, const Schemes& schemes, Certificate& certificate) {
     const std::uint8_t* start = in.position();
     const std::uint8_t preamble = in.byte();
     const bool has_signature = preamble == kHasSignature;
@@ -170,10 +178,20 @@ CertificateStatus read_certificate(OerReader& in, const Schemes& schemes, Certif
     return is_issuer_supported ? CertificateStatus::Ok : CertificateStatus::UnsupportedIssuer;
 }
 
+}  // namespace
+
+CertificateStatus read_certificate(OerReader& in, const Schemes& schemes, Certificate& certificate) {
+    OerReader fields(at_most_a_certificate(in.rest()));
+    const CertificateStatus status = read_fields(fields, schemes, certificate);
+    in.skip(certificate.encoded.size());
+    in.require(!fields.failed());
+    return status;
+}
+
 }  // namespace dot2
 
 ParsedCertificate parse_certificate(ByteSpan bytes, const Schemes& schemes) {
-    OerReader in(bytes);
+    OerReader in(at_most_a_certificate(bytes));
     ParsedCertificate parsed;
     parsed.status = !bytes.empty() && bytes[0] == kOlderEtsiVersion
                         ? older::read_certificate(in, parsed.certificate)

@@ -39,7 +39,7 @@ CipherUnit::Status CipherUnit::expand(const Access& access, ByteSpan data) {
     output_ = linkage_values(job);
     // The one hash core moves both seeds on. A second AES core takes the second seed's blocks.
     const Cycles hashing = 2 * kSha256.cycles(kSeedStepBytes) * job.steps;
-    return work(access, hashing + kAesBlockCycles * job.count * (cores_ > 1 ? 1 : 2), "expand");
+    return work(access, hashing + kAesBlockCycles * job.count * (cores_ > 1 ? 1 : 2), kExpansionJob);
 }
 
 CipherUnit::Status CipherUnit::work(const Access& access, Cycles cycles, std::string_view what) {

@@ -143,6 +143,8 @@ struct Statistics {
 
     LookupCounts cache;
     std::uint64_t evictions = 0;
+    /// Received messages that were dropped while the cipher expanded linkage seeds.
+    std::uint64_t dropped_while_expanding = 0;
     /// The misses that a larger cache would have spared.
     std::uint64_t misses_after_eviction = 0;
     EvictedCertificates evicted;

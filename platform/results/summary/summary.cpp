@@ -41,6 +41,10 @@ Figure Summary::engine_share(Fault fault) const {
                  busy.measured()[static_cast<std::size_t>(Block::Engine)].count());
 }
 
+Figure Summary::total_area() const {
+    return busy.software_time() > TimeSum{} ? std::nullopt : area.total;
+}
+
 Figure Summary::belady_hit_rate() const {
     return statistics.belady ? ratio(statistics.belady->hits(), statistics.cache.lookups()) : std::nullopt;
 }
@@ -86,6 +90,9 @@ std::optional<BlockLoad> Summary::busiest() const {
 std::optional<BlockLoad> Summary::bottleneck() const {
     const auto all = loads();
     const auto load_of = [&all](Block block) { return all[static_cast<std::size_t>(block)]; };
+    if (expansion_overflows_queue()) {
+        return load_of(Block::Cipher);
+    }
     const auto most = busiest();
     // Engines that never waited would be busy for at least as long as messages queue.
     const double least_unhindered = kUnhindered * statistics.queue.backlog_share(end.time).value_or(0);
@@ -110,6 +117,10 @@ bool Summary::is_overloaded() const {
         ratio(statistics.rx.outcomes[Outcome::InFlight], statistics.rx.outcomes.total()) > kNoticeable;
     return statistics.rx.outcomes.overflow() > kNoticeable ||
            statistics.tx.outcomes.overflow() > kNoticeable || backlog_grows;
+}
+
+bool Summary::expansion_overflows_queue() const {
+    return !end.stalled && 2 * statistics.dropped_while_expanding > statistics.rx.outcomes.dropped();
 }
 
 bool Summary::cache_is_too_small() const {

@@ -38,6 +38,8 @@ struct Summary {
     Figure engine_share(Fault fault) const;
     /// Of all engines' busy time, that for which their hosts' software held them.
     Figure software_share() const;
+    /// Unknown once a host, whose area is, has done some of the work.
+    Figure total_area() const;
     Figure belady_hit_rate() const;
     Energy energy() const;
     Figure energy_per_verified_uj() const;
@@ -49,6 +51,8 @@ struct Summary {
     /// which they wait.
     std::optional<BlockLoad> bottleneck() const;
     bool is_overloaded() const;
+    /// Whether most of what overflowed did so while messages waited for linkage values.
+    bool expansion_overflows_queue() const;
     bool cache_is_too_small() const;
     /// The figures that are over twice what they are after the cold start, such as "the loss".
     std::vector<std::string> doubled_by_cold_start() const;

@@ -245,7 +245,7 @@ Json area_json(const Summary& summary) {
     for (const auto& [name, bits] : summary.params.memories) {
         memories[name] = bits;
     }
-    return {{"total", figure(area.total)},
+    return {{"total", figure(summary.total_area())},
             {"unit", text_or_null(area.unit)},
             {"is_estimate", area.is_estimate},
             {"blocks", items_json(area.blocks)},

@@ -207,7 +207,9 @@ std::string load_rows(const Summary& summary) {
     if (const auto bottleneck = summary.bottleneck()) {
         const std::string part = fmt::format("{} {}", bottleneck->block, percent(bottleneck->utilisation));
         const auto place = std::find(busy.begin(), busy.end(), part);
-        (place == busy.end() ? busy.emplace_back(part) : *place) += " (the bottleneck)";
+        const bool is_pool_type = bottleneck->block == "engine" && !summary.obu.other_engines.empty();
+        (place == busy.end() ? busy.emplace_back(is_pool_type ? "the busiest type of " + part : part)
+                             : *place) += " (the bottleneck)";
     }
     return text + row("utilisation", busy);
 }
@@ -279,6 +281,9 @@ std::string known_names(const std::vector<CostItem>& items) {
 }
 
 std::string unknown_area(const Area& area) {
+    if (area.total) {
+        return "logic unknown, as that of the hosts is";
+    }
     if (area.other_units.empty()) {
         return "logic unknown";
     }
@@ -288,9 +293,10 @@ std::string unknown_area(const Area& area) {
 
 std::string cost_rows(const Summary& summary) {
     const Area& area = summary.area;
-    Parts parts{area.total ? fmt::format("{}{} {} ({})", area.is_estimate ? "an estimated " : "",
-                                         number(*area.total), printable(area.unit), known_names(area.blocks))
-                           : unknown_area(area),
+    Parts parts{summary.total_area()
+                    ? fmt::format("{}{} {} ({})", area.is_estimate ? "an estimated " : "",
+                                  number(*area.total), printable(area.unit), known_names(area.blocks))
+                    : unknown_area(area),
                 count(area.memory_bits) + " memory bits"};
     std::string text = row("area", parts);
     if (const Figure each_uj = summary.energy_per_verified_uj()) {
@@ -319,6 +325,12 @@ std::string overload_finding(const Summary& summary) {
             ? fmt::format("{} of the {} messages were dropped, and the latency covers only the rest.",
                           percent(std::max(received, own)), own > received ? "OBU's own" : "received")
             : "messages come faster than they leave, and a longer run would drop some.";
+    if (summary.expansion_overflows_queue()) {
+        return fmt::format(
+            "OVERLOADED: {} The bottleneck is cipher: most were lost while it expanded a period's linkage "
+            "seeds, and waiting messages held the slots. Raise cipher.cores or queue.depth.",
+            effect);
+    }
     if (bottleneck->block != busiest->block) {
         return fmt::format(
             "OVERLOADED: {} The bottleneck is {}, busy {} of the time: the engines wait for it while "
