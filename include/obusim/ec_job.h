@@ -63,14 +63,14 @@ JobResult in_bytes(const Job& job, const EcResult& result);
 class EcBackend : public Backend {
 public:
     virtual EcResult compute(const EcJob& job) const = 0;
-    JobResult run(const Job& job) const final;
+    JobResult run(const Job& job) const override;
 };
 
 /// Real arithmetic, by OpenSSL.
 const EcBackend& openssl_backend();
 
 /// A cheap stand-in under which keys, key reconstruction and key agreement still fit together, and a
-/// forgery still fails. It gives no security.
+/// forgery still fails. It stands in for ML-DSA and Falcon too, and gives no security.
 const EcBackend& tag_backend();
 
 }  // namespace obu

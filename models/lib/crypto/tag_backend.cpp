@@ -1,3 +1,8 @@
+#include <algorithm>
+#include <cstring>
+
+#include "models/lib/crypto/fingerprint.h"
+#include "models/lib/crypto/schemes/lattice.h"
 #include "models/lib/crypto/signature_math.h"
 #include "obusim/ec_job.h"
 
@@ -28,8 +33,48 @@ U256 tag(const Curve& curve, const U256& e, const Point& key, const U256& s) {
     return hash_to_scalar(curve, {e, key.x, key.y, s});
 }
 
+// A stand-in lattice key is random bytes that follow from the seed. A signature is a salt, and then random
+// bytes that follow from salt, digest and key.
+
+Blob drawn_from(std::uint64_t seed, ByteSpan start, std::size_t size) {
+    Blob drawn(size);
+    std::uint8_t* const end = drawn.data() + size;
+    RandomStream random(seed, "");
+    for (std::uint8_t* next = std::copy(start.begin(), start.end(), drawn.data()); next < end;) {
+        const std::uint64_t word = random.next();
+        const std::size_t count = std::min<std::size_t>(sizeof word, end - next);
+        std::memcpy(next, &word, count);
+        next += count;
+    }
+    return drawn;
+}
+
+JobResult lattice_tag(const Job& job) {
+    constexpr std::size_t kTagSaltBytes = 8;
+    const SchemeFacts& facts = job.scheme->facts();
+    const auto own_key = [&] { return drawn_from(fingerprint_of({job.private_key}), {}, facts.key_bytes); };
+    const auto signature = [&](ByteSpan salted, ByteSpan key) {
+        const ByteSpan salt = salted.subspan(0, std::min(kTagSaltBytes, salted.size()));
+        return drawn_from(fingerprint_of({salt, job.digest, key}), salt, facts.signature_bytes);
+    };
+    switch (job.operation) {
+        case Operation::DeriveKey:
+            return {true, own_key()};
+        case Operation::Sign:
+            return {true, signature(drawn_from(fingerprint_of({job.nonce}), {}, kTagSaltBytes), own_key())};
+        case Operation::Verify:
+            return {job.signature == signature(job.signature, job.key)};
+        default:
+            return {};
+    }
+}
+
 class TagBackend final : public EcBackend {
 public:
+    JobResult run(const Job& job) const override {
+        return is_lattice(*job.scheme) ? lattice_tag(job) : EcBackend::run(job);
+    }
+
     EcResult compute(const EcJob& job) const override {
         if (!operands_in_range(job)) {
             return {};
