@@ -29,6 +29,9 @@ function(obusim_library name)
     set_property(GLOBAL APPEND PROPERTY OBUSIM_LIBRARIES obusim_${name})
     target_link_libraries(obusim_${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
     obusim_set_options(obusim_${name})
+    # Fit for a shared object. No one replaces its functions there, so they may still be inlined.
+    set_target_properties(obusim_${name} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+    target_compile_options(obusim_${name} PRIVATE -fno-semantic-interposition)
 endfunction()
 
 # obusim_embed(TARGET FUNCTION DIRECTORY GLOB...): builds the matching text files into TARGET, which

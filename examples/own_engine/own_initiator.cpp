@@ -31,7 +31,9 @@ public:
     tlm_utils::simple_initiator_socket<Host> plain_out{"plain_out"};
     tlm_utils::simple_target_socket<Host> secured_in{"secured_in"};
 
+#if SC_VERSION_MAJOR < 3
     SC_HAS_PROCESS(Host);
+#endif
     Host(const sc_core::sc_module_name& name, obu::Credential sender)
         : sc_module(name), sender_(std::move(sender)) {
         plain_in.register_b_transport(this, &Host::receive);

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "models/tlm/clock.h"
+#include "models/tlm/has_process.h"
 #include "models/tlm/resettable.h"
 
 namespace obu {
@@ -21,7 +22,7 @@ public:
     bool is_empty() const { return entries_.empty(); }
 
 private:
-    SC_HAS_PROCESS(Agenda);
+    OBU_HAS_PROCESS(Agenda);
 
     struct Entry {
         SimTime time;

@@ -4,6 +4,7 @@
 #include <tlm>
 
 #include "models/tlm/clock.h"
+#include "models/tlm/has_process.h"
 #include "models/tlm/resettable.h"
 #include "obusim/packet.h"
 
@@ -36,7 +37,7 @@ protected:
     void make_room_after(const sc_core::sc_time& delay) { room_due_.notify(delay); }
 
 private:
-    SC_HAS_PROCESS(BusTarget);
+    OBU_HAS_PROCESS(BusTarget);
 
     void serve(tlm::tlm_generic_payload& payload, SimTime time);
 

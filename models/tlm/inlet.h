@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "models/tlm/bus_target.h"
+#include "models/tlm/has_process.h"
 #include "models/tlm/recycling_queue.h"
 
 namespace obu {
@@ -36,7 +37,7 @@ protected:
     virtual void abandon(Message& message) = 0;
 
 private:
-    SC_HAS_PROCESS(Inlet);
+    OBU_HAS_PROCESS(Inlet);
 
     Status write(const Access& access, ByteSpan data) final;
     bool has_room() const final { return messages_.size() < kBufferedMessages; }

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "models/tlm/clock.h"
+#include "models/tlm/has_process.h"
 #include "models/tlm/recycling_queue.h"
 #include "models/tlm/resettable.h"
 #include "obusim/block_params.h"
@@ -54,7 +55,7 @@ public:
     bool is_idle() const { return transfers_.empty() && next_start_ <= now(); }
 
 private:
-    SC_HAS_PROCESS(Port);
+    OBU_HAS_PROCESS(Port);
 
     struct Transfer {
         tlm::tlm_command command;

@@ -5,6 +5,7 @@
 #include <systemc>
 #include <vector>
 
+#include "models/tlm/has_process.h"
 #include "obusim/obu.h"
 #include "obusim/source.h"
 #include "platform/results/recorder.h"
@@ -15,7 +16,7 @@ namespace obu {
 /// listens.
 class Feeder : public sc_core::sc_module {
 public:
-    SC_HAS_PROCESS(Feeder);
+    OBU_HAS_PROCESS(Feeder);
     /// With `drains`, it pauses the kernel once the source has ended and the OBU is idle or stuck. A
     /// firmware test then still gets time to end.
     Feeder(const sc_core::sc_module_name& name, Source& source, Recorder& recorder, Obu& obu, bool drains);

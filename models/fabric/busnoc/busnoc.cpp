@@ -86,7 +86,7 @@ void BusNoc::report(const Payload& payload, SimTime start, SimTime end) const {
 
 void BusNoc::b_transport(int source, Payload& payload, sc_core::sc_time& delay) {
     auto time = now();
-    const auto start = std::max(time + to_sim_time(delay), free_at_);
+    const auto start = later_of(free_at_, time + to_sim_time(delay));
     auto end = free_at_ = start + duration(payload);
     const auto arrival = end;
     report(payload, start, end);
@@ -94,7 +94,7 @@ void BusNoc::b_transport(int source, Payload& payload, sc_core::sc_time& delay) 
         delay = to_sc_time(std::max(arrival, time) - time);
         targets[node]->b_transport(sent, delay);
         time = now();
-        end = std::max(end, time + to_sim_time(delay));
+        end = later_of(end, time + to_sim_time(delay));
     };
     auto nodes = route(payload);
     if (auto* info = payload.get_extension<PacketInfo>(); info != nullptr && is_one_node(nodes)) {
@@ -159,7 +159,7 @@ std::optional<SimTime> BusNoc::next_start() const {
     std::optional<SimTime> start;
     for (const auto& initiator : initiator_states_) {
         if (initiator.request != nullptr) {
-            start = std::min(start.value_or(SimTime::max()), std::max(initiator.requested, free_at_));
+            start = std::min(start.value_or(SimTime::max()), later_of(free_at_, initiator.requested));
         }
     }
     return start;
@@ -178,7 +178,7 @@ void BusNoc::arbitrate() {
     for (std::size_t i = 0; i < requests_.size(); ++i) {
         const auto& initiator = initiator_states_[i];
         requests_[i].reset();
-        if (initiator.request != nullptr && initiator.requested <= *start) {
+        if (initiator.request != nullptr && initiator.requested <= next_tick(*start)) {
             requests_[i] = static_cast<unsigned>(packet_info(*initiator.request).priority);
         }
     }
@@ -192,7 +192,7 @@ void BusNoc::arbitrate() {
 void BusNoc::deliver() {
     auto& payload = *initiator_states_[owner_].request;
     state_ = State::AwaitingTargets;
-    report(payload, owned_since_, now());
+    report(payload, owned_since_, owned_since_ + duration(payload));
     const bool is_withdrawn = packet_info(payload).is_withdrawn;
     if (is_withdrawn) {
         payload.set_response_status(tlm::TLM_OK_RESPONSE);
@@ -230,7 +230,7 @@ tlm::tlm_sync_enum BusNoc::from_target(int /*target*/, Payload& copy, tlm::tlm_p
 
 void BusNoc::take_response(Payload& copy, const sc_core::sc_time& delay) {
     merge_response(*initiator_states_[owner_].request, copy);
-    free_at_ = std::max(free_at_, now() + to_sim_time(delay));
+    free_at_ = later_of(free_at_, now() + to_sim_time(delay));
     --awaited_targets_;
 }
 

@@ -10,6 +10,7 @@
 
 #include "models/fabric/busnoc/arbiter.h"
 #include "models/tlm/clock.h"
+#include "models/tlm/has_process.h"
 #include "models/tlm/resettable.h"
 #include "obusim/packet.h"
 #include "obusim/probe.h"
@@ -33,7 +34,7 @@ public:
     void reset() override { arbiter_ = Arbiter(params_.arbitration); }
 
 private:
-    SC_HAS_PROCESS(BusNoc);
+    OBU_HAS_PROCESS(BusNoc);
     using Payload = tlm::tlm_generic_payload;
 
     struct Initiator {

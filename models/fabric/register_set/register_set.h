@@ -5,6 +5,7 @@
 
 #include "models/fabric/dna/dna.h"
 #include "models/fabric/register_set/register_bank.h"
+#include "models/tlm/has_process.h"
 #include "obusim/block_params.h"
 
 namespace obu {
@@ -41,7 +42,7 @@ public:
     void forget_touches(std::uint8_t slot) { touches_[slot].reset(); }
 
 private:
-    SC_HAS_PROCESS(RegisterSet);
+    OBU_HAS_PROCESS(RegisterSet);
 
     void hook_events();
     void hook_slot_window();

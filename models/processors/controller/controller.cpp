@@ -148,14 +148,12 @@ void Controller::catch_up() {
 
 /// Waits until the core has something to do that shows outside, or until its inputs may have changed.
 void Controller::follow_kernel() {
-    const auto quiet = sc_core::sc_time_to_pending_activity(simcontext());
-    const bool is_quiet_for_ever = quiet > to_sc_time(SimTime::max() - now_);
-    quiet_until_ = is_quiet_for_ever ? SimTime::max() : now_ + to_sim_time(quiet);
+    quiet_until_ = next_activity();
     is_behind_ = true;
     if (!will_idle_on_ || !params_.skip_idle_loops) {
         const auto slot = core_.next_outward_slot(core_.slot() + kMaxSlotsBehind, line_);
         next_trigger(to_sc_time(time_of(slot) - now_), disturbances_);
-    } else if (is_quiet_for_ever) {
+    } else if (quiet_until_ == SimTime::max()) {
         next_trigger(disturbances_);
     } else {
         next_trigger(to_sc_time(std::max(quiet_until_, local_time()) - now_), disturbances_);
@@ -175,10 +173,10 @@ void Controller::watch_interrupt() {
 }
 
 void Controller::look_ahead() {
-    const auto horizon = sc_core::sc_time_to_pending_activity(simcontext()).value() + now_.count();
+    const SimTime horizon = next_activity();
     if (horizon != horizon_) {
         horizon_ = horizon;
-        horizon_slot_ = horizon > INT64_MAX ? UINT64_MAX : slot_from(SimTime(horizon));
+        horizon_slot_ = horizon == SimTime::max() ? UINT64_MAX : slot_from(horizon);
     }
     limit_ = std::min(limit_, horizon_slot_);
 }

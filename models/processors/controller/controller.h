@@ -12,6 +12,7 @@
 #include "models/processors/controller/controller_events.h"
 #include "models/processors/controller/loop_finder.h"
 #include "models/tlm/clock.h"
+#include "models/tlm/has_process.h"
 #include "models/tlm/port_access.h"
 #include "models/tlm/resettable.h"
 #include "obusim/events.h"
@@ -53,7 +54,7 @@ public:
     Probe<InterruptEvent> interrupt_events;
     Probe<Pass> passes;
 
-    SC_HAS_PROCESS(Controller);
+    OBU_HAS_PROCESS(Controller);
     Controller(const sc_core::sc_module_name& name, const Params& params, std::unique_ptr<Processor> core);
 
     /// Of the instruction that is running, or ran last: "policy.psm:41".
@@ -108,7 +109,7 @@ private:
     void report_work(std::uint64_t end);
     void fail(const std::string& what);
 
-    SimTime time_of(std::uint64_t slot) const { return clock_.time(slot * core_.clocks_per_slot()); }
+    SimTime time_of(std::uint64_t slot) const { return clock_.time_of_edge(slot * core_.clocks_per_slot()); }
     std::uint64_t slot_from(SimTime time) const {
         return (clock_.edge_from(time) + core_.clocks_per_slot() - 1) / core_.clocks_per_slot();
     }
@@ -123,7 +124,7 @@ private:
     SimTime now_{};
     bool line_ = false;
     /// The kernel's next event, and the first slot that is not before it.
-    sc_core::sc_time::value_type horizon_ = 0;
+    SimTime horizon_{};
     std::uint64_t horizon_slot_ = 0;
     /// The first slot that this activation may not run.
     std::uint64_t limit_ = 0;

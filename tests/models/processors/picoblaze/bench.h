@@ -6,6 +6,7 @@
 #include <string>
 
 #include "models/processors/controller/controller.h"
+#include "models/tlm/has_process.h"
 #include "tests/models/processors/picoblaze/words.h"
 #include "tests/support/own_process.h"
 
@@ -49,7 +50,7 @@ public:
     std::uint64_t reads = 0;
     SimTime work{};
 
-    SC_HAS_PROCESS(Bench);
+    OBU_HAS_PROCESS(Bench);
     Bench(const sc_core::sc_module_name& name, const Machine& params, std::vector<Change> script = {})
         : sc_module(name),
           controller("controller", {params.clock_mhz, params.skip_idle_loops},
