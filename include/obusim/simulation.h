@@ -21,9 +21,11 @@ struct SimulationOptions {
     std::optional<std::filesystem::path> out;
     /// Conditions on the summary, such as "rx.loss<0.01".
     std::vector<std::string> requirements;
+    /// Ends the run as soon as one of them can no longer hold.
+    bool fails_fast = false;
     /// For host.json.
     std::string version;
-    /// The simulated time between two calls of the watcher. No result depends on it.
+    /// The simulated time between two calls of the watcher. Only when a run fails fast depends on it.
     SimTime piece = from_seconds(0.01);
 };
 
@@ -40,6 +42,8 @@ struct SimulationResult {
     bool interrupted = false;
     /// The firmware ended the run as a test that passed.
     bool test_passed = false;
+    /// The figure for which the run failed fast. It is then `interrupted` too.
+    std::string stopped_by;
 };
 
 /// One OBU with its traffic, firmware and recorder. The kernel elaborates once, so a process can run one.

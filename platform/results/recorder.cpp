@@ -9,6 +9,8 @@
 #include "platform/results/files/message_log.h"
 #include "platform/results/files/time_series.h"
 #include "platform/results/scoreboard/scoreboard.h"
+#include "platform/results/statistics/ideal_obu.h"
+#include "platform/results/summary/lost_cause.h"
 #include "platform/results/summary/requirement.h"
 #include "platform/results/summary/summary_json.h"
 #include "platform/results/summary/summary_text.h"
@@ -53,6 +55,7 @@ public:
           folder_(folder),
           area_(area_of(obu_, params_.costs, params_.memories)),
           scoreboard_(obu_, [this](const Message& message) { on_closed(message); }),
+          ideal_(obu_),
           statistics_(params_.warmup, params_.belady ? std::optional(obu_.cache_entries) : std::nullopt),
           busy_(params_.warmup),
           awareness_(params_.awareness, params_.warmup, source) {
@@ -103,6 +106,10 @@ public:
             }
         }
         return id;
+    }
+
+    std::string lost_cause(double share) const {
+        return obu::lost_cause(requirement_.conditions(), statistics_, share);
     }
 
     RunResults finish(const RunEnd& end) {
@@ -205,7 +212,9 @@ private:
         if (air_) {
             air_->write_received(time, frame);
         }
-        return scoreboard_.enter(time, frame);
+        const MessageId id = scoreboard_.enter(time, frame);
+        ideal_.hear(*scoreboard_.find(id));
+        return id;
     }
 
     void write_sent(SimTime now) {
@@ -252,6 +261,7 @@ private:
         statistics_.add(message);
         if (!message.is_own) {
             awareness_.add(message, time);
+            statistics_.lost_by_design += ideal_.settle(message) && message.arrival >= params_.warmup ? 1 : 0;
         }
         if (log_) {
             log_->add(message);
@@ -312,6 +322,7 @@ private:
     Deferred<SentFrame> sent_;
 
     Scoreboard scoreboard_;
+    IdealObu ideal_;
     Statistics statistics_;
     SimTime expanding_until_{};
     BusyTime busy_;
@@ -335,6 +346,10 @@ void Recorder::connect(ObuProbes& probes) {
 
 MessageId Recorder::observe(const Stimulus& stimulus) {
     return parts_->observe(stimulus);
+}
+
+std::string Recorder::lost_cause(double share) const {
+    return parts_->lost_cause(share);
 }
 
 void Recorder::finish_traces(SimTime end) {

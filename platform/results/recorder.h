@@ -28,6 +28,8 @@ struct RunEnd {
     std::string version;
     /// Obu::is_idle(): a message that has not come out is then an error.
     bool obu_is_idle = false;
+    /// The lost_cause() for which the run was interrupted.
+    std::string stopped_by;
 };
 
 /// Watches one OBU: checks what it does, keeps the statistics and writes the result files.
@@ -54,6 +56,9 @@ public:
     /// it. Returns the id to give the OBU, or kNoMessage for what is not a message.
     /// Throws SimulationError if a self-check has failed, InputError if a file could not be written.
     MessageId observe(const Stimulus& stimulus);
+
+    /// The figure of a requirement that can no longer hold, now that `share` of the measured time has run.
+    std::string lost_cause(double share) const;
 
     /// Closes the books and completes the files, which the caller then commits. Throws as observe() does.
     RunResults finish(const RunEnd& end);

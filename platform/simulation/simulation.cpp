@@ -79,6 +79,18 @@ struct Simulation::Parts {
         feeder.rethrow();
     }
 
+    void stop_if_lost() {
+        constexpr double kShareBetweenLooks = 0.005;
+        const double share = progress().share.value_or(0);
+        if (now() <= setup.results.warmup) {
+            share_of_warmup = share;
+        } else if (share >= share_of_last_look + kShareBetweenLooks && share < 1) {
+            share_of_last_look = share;
+            stopped_by = recorder.lost_cause((share - share_of_warmup) / (1 - share_of_warmup));
+            is_interrupted = !stopped_by.empty();
+        }
+    }
+
     SimulationResult finish() {
         obu.flush_console();
         if (!is_interrupted) {
@@ -92,12 +104,14 @@ struct Simulation::Parts {
         end.source = source().report();
         obu.controller().core().add_figures(end.source.figures);
         end.interrupted = is_interrupted;
+        end.stopped_by = stopped_by;
         end.stalled = stall.has_value();
         end.obu_is_idle = obu.is_idle();
         end.wall_s = std::chrono::duration<double>(HostClock::now() - start).count();
         end.version = options.version;
 
         SimulationResult result{recorder.finish(end), end.source.notices, is_interrupted, obu.test_passed()};
+        result.stopped_by = stopped_by;
         const auto& about_lists = setup.traffic.warnings;
         result.warnings.insert(result.warnings.end(), about_lists.begin(), about_lists.end());
         if (const auto room = slot_counts(setup.obu).waiting; room < setup.obu.firmware.queue_depth) {
@@ -128,6 +142,9 @@ struct Simulation::Parts {
     Feeder feeder;
     std::vector<std::function<void(SimTime)>> last_steps;
     bool is_interrupted = false;
+    double share_of_warmup = 0;
+    double share_of_last_look = 0;
+    std::string stopped_by;
 };
 
 Simulation::Simulation(const Config& config, const SimulationOptions& options)
@@ -173,6 +190,9 @@ SimulationResult Simulation::run(const std::function<void(const Progress&)>& wat
     try {
         while (!parts_->has_ended()) {
             parts_->run_piece();
+            if (parts_->options.fails_fast && !parts_->has_ended()) {
+                parts_->stop_if_lost();
+            }
             if (watcher && !parts_->has_ended()) {
                 watcher(parts_->progress());
             }

@@ -18,11 +18,17 @@ def require(*conditions):
 def test_a_limit_on_latency_brings_a_limit_on_loss(obusim, condition):
     run = obusim.run(*require(condition), settings=OVERLOADED, status=1)
     assert run.summary["rx"]["loss"] > 0.5
-    assert run.stderr.startswith('requirement "rx.loss<0.01" does not hold: rx.loss is 0.')
+    assert run.stderr.startswith('requirement "rx.design_loss<0.01" does not hold: rx.design_loss is 0.')
 
 
 @pytest.mark.parametrize(
-    "conditions", [("latency<1000", "loss<0.95"), ("rx.offered>0",), ("latency>1", "rx.loss>0.5")]
+    "conditions",
+    [
+        ("latency<1000", "loss<0.95"),
+        ("latency<1000", "design_loss<0.95"),
+        ("rx.offered>0",),
+        ("latency>1", "rx.loss>0.5"),
+    ],
 )
 def test_the_users_own_limit_on_loss_stands_and_other_conditions_bring_none(obusim, conditions):
     assert obusim.run(*require(*conditions), settings=OVERLOADED).stderr == ""
@@ -31,7 +37,7 @@ def test_the_users_own_limit_on_loss_stands_and_other_conditions_bring_none(obus
 def test_lost_own_messages_count_too(obusim):
     settings = {"run.crypto": "none", "run.duration_s": 3, "traffic.neighbours": 0, "engine.clock_mhz": 2}
     run = obusim.run(*require("latency_ms.tx.p99<1e6"), settings=settings, status=1)
-    assert run.stderr.startswith('requirement "tx.loss<0.01" does not hold') and "rx.loss" not in run.stderr
+    assert run.stderr.startswith('requirement "tx.loss<0.01" does not hold') and "rx." not in run.stderr
 
 
 def test_a_backlog_counts_as_the_loss_that_it_will_become(obusim):

@@ -12,6 +12,7 @@ from .simulator import answer
 Figures = dict[str, Cell]
 
 LOSS = "rx.loss"
+DESIGN_LOSS = "rx.design_loss"
 OWN_LOSS = "tx.loss"
 LATENCY = "latency_ms.rx.p99"
 AREA = "area.total"
@@ -26,6 +27,7 @@ FULL_CHANNEL = 0.5
 _MAX_NAME = 256
 _TITLES = {
     LOSS: "Honest messages lost",
+    DESIGN_LOSS: "Lost by the design",
     OWN_LOSS: "Own messages lost",
     AREA: "Area",
     MEMORY: "Memory",

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from .figures import LOSS, quantity
+from .figures import DESIGN_LOSS, LOSS, quantity
 from .intervals import binomial_upper_bound, interval_of
 from .records import PointResult
 from .simulator import answer, terms
@@ -42,10 +42,10 @@ def _decided_messages(point: PointResult) -> list[float]:
     return [max(0.0, honest - in_flight) for honest, in_flight in pairs]
 
 
-def _counted_loss_bound(point: PointResult) -> float:
+def _counted_loss_bound(point: PointResult, loss: str) -> float:
     """Runs that all lose nothing have no spread, yet a few messages prove no small loss."""
     decided = _decided_messages(point)
-    lost = sum((run.number(LOSS) or 0) * count for run, count in zip(point.runs, decided, strict=True))
+    lost = sum((run.number(loss) or 0) * count for run, count in zip(point.runs, decided, strict=True))
     return binomial_upper_bound(round(lost), round(sum(decided)))
 
 
@@ -55,8 +55,8 @@ def _evidence(point: PointResult, judged: Sequence[str], counts_messages: bool) 
     }
     for name in judged:
         evidence[name] |= asdict(interval_of(point, name))
-    if counts_messages:
-        evidence[LOSS]["counted_high"] = _counted_loss_bound(point)
+        if counts_messages and name in (LOSS, DESIGN_LOSS):
+            evidence[name]["counted_high"] = _counted_loss_bound(point, name)
     return evidence
 
 

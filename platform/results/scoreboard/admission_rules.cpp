@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <functional>
 
+#include "models/fabric/slots/slot.h"
+#include "models/lib/trust/chain.h"
 #include "obusim/secured_message.h"
 
 namespace obu {
@@ -15,6 +17,27 @@ constexpr double kLongestLifetimeS = 9e6;
 
 std::uint64_t hash_of(ByteSpan bytes) {
     return std::hash<std::string_view>{}({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
+}
+
+Envelope signed_envelope(std::size_t bytes, const SignedData& data, const Schemes& schemes) {
+    Envelope envelope{bytes, true, data.certificate.has_value()};
+    envelope.is_checkable = !data.has_both_requests && data.issuers.size() <= kMaxListedIssuers;
+    if (data.certificate) {
+        envelope.is_checkable &= trust::is_supported(*data.certificate);
+        envelope.is_implicit = data.certificate->is_implicit;
+        envelope.issuer = data.certificate->issuer.value_or(0);
+    }
+    const auto add_authority = [&](ByteSpan encoded) {
+        const auto [status, authority] = parse_certificate(encoded, schemes);
+        if (status == CertificateStatus::Ok && authority.issuer && !authority.is_implicit) {
+            envelope.authorities.emplace_back(hashed_id8(certificate_hash(authority)), *authority.issuer);
+        }
+    };
+    std::for_each(data.issuers.begin(), data.issuers.end(), add_authority);
+    if (!data.requested_certificate.empty()) {
+        add_authority(data.requested_certificate);
+    }
+    return envelope;
 }
 
 }  // namespace
@@ -33,7 +56,9 @@ AdmissionRules::Evidence AdmissionRules::examine(const Frame& frame, SimTime arr
     const bool is_signed = parsed.kind == SecuredMessage::Kind::Signed;
     if (frame.has_envelope && parsed.kind != SecuredMessage::Kind::Unsecured &&
         parsed.kind != SecuredMessage::Kind::Malformed) {
-        evidence.envelope = {frame.message.size(), is_signed, is_signed && data.certificate};
+        evidence.envelope = is_signed ? signed_envelope(frame.message.size(), data, schemes_)
+                                      : Envelope{frame.message.size()};
+        evidence.envelope.is_checkable |= parsed.kind == SecuredMessage::Kind::Encrypted;
     }
     const bool is_beacon = is_signed
                                ? data.psid == kBasicSafetyMessage || data.psid == kCooperativeAwarenessMessage
@@ -42,8 +67,11 @@ AdmissionRules::Evidence AdmissionRules::examine(const Frame& frame, SimTime arr
     if (data.generation_time) {
         const auto made_us = static_cast<std::int64_t>(*data.generation_time - epoch_);
         const auto arrival_us = std::chrono::floor<std::chrono::microseconds>(arrival).count();
-        evidence.is_past_freshness =
-            (static_cast<double>(arrival_us) - static_cast<double>(made_us)) * 1e-6 > limit_s;
+        const double age_s = (static_cast<double>(arrival_us) - static_cast<double>(made_us)) * 1e-6;
+        evidence.is_past_freshness = age_s > limit_s;
+        if (!evidence.is_past_freshness && limit_s - age_s < 60) {
+            evidence.envelope.fresh_for = from_seconds(limit_s - age_s);
+        }
     }
     if (settings_.check_replay && !frame.message.empty()) {
         // A copy can differ in s, and in whether it carries the certificate.

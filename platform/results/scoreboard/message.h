@@ -4,6 +4,8 @@
 #include <cstdint>
 #include <optional>
 #include <string_view>
+#include <utility>
+#include <vector>
 
 #include "obusim/events.h"
 #include "obusim/source.h"
@@ -33,6 +35,15 @@ struct Envelope {
     std::size_t bytes = 0;
     bool shows_signer = false;
     bool has_certificate = false;
+    /// It is signed or encrypted, in a form that an OBU can work on.
+    bool is_checkable = false;
+    // Of its certificate.
+    bool is_implicit = false;
+    HashedId8 issuer = 0;
+    /// The ids of the CAs that it carries, and of their issuers.
+    std::vector<std::pair<HashedId8, HashedId8>> authorities;
+    /// How long after its arrival it is still fresh, if it came fresh and that is under a minute.
+    std::optional<SimTime> fresh_for;
 };
 
 /// What the books hold on one message.

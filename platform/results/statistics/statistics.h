@@ -133,6 +133,8 @@ struct Statistics {
     DirectionStatistics tx;
     EnvelopeStatistics envelopes;
     std::array<OutcomeCounts, kFaultLabels.size()> by_fault;
+    /// The honest messages that were lost, and that an IdealObu would have verified.
+    std::uint64_t lost_by_design = 0;
     std::uint64_t assumed = 0;
     /// By Rule: the rejected messages that break it, among those with no simulated fault.
     std::array<std::uint64_t, kRuleNames.size()> breaches{};

@@ -23,6 +23,7 @@ bool matches_any(std::string_view name, std::initializer_list<const char*> patte
 
 std::string full_name(const std::string& name) {
     const std::map<std::string, std::string> short_names{{"area", "area.total"},
+                                                         {"design_loss", kDesignLossFigure},
                                                          {"energy", "energy.per_verified_uj"},
                                                          {"latency", "latency_ms.rx.p99"},
                                                          {"loss", kLossFigure}};

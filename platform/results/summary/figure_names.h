@@ -8,6 +8,7 @@
 namespace obu {
 
 inline constexpr const char* kLossFigure = "rx.loss";
+inline constexpr const char* kDesignLossFigure = "rx.design_loss";
 inline constexpr const char* kOwnLossFigure = "tx.loss";
 
 /// The full name of the figure that the user means, in any letter case or by a short form. `known` are the

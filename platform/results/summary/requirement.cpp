@@ -70,7 +70,7 @@ double witnessed(const Requirement::Evidence& evidence, const char* figure, std:
 
 /// Whether the run had none of the messages that the loss is a share of.
 bool is_idle(const Requirement::Evidence& evidence, const std::string& loss, std::size_t run) {
-    return witnessed(evidence, loss == kLossFigure ? "rx.offered" : "tx.requested", run) == 0;
+    return witnessed(evidence, loss == kOwnLossFigure ? "tx.requested" : "rx.offered", run) == 0;
 }
 
 bool is_waived(const Requirement::Condition& condition, const Requirement::Evidence& evidence,
@@ -99,13 +99,14 @@ std::vector<std::pair<MissCause, double>> values_to_judge(const Requirement::Con
 /// Loss leaves out the messages in flight, so a short run can end before a full queue shows in it.
 std::optional<Requirement::Miss> hidden_loss(const Requirement::Condition& ceiling, std::size_t index,
                                              const Requirement::Evidence& evidence) {
-    for (std::size_t run = 0; run < evidence.at(kLossFigure).runs.size(); ++run) {
+    for (std::size_t run = 0; run < evidence.at(ceiling.figure).runs.size(); ++run) {
         const auto figure = [&](const char* name) { return witnessed(evidence, name, run); };
         if (figure("findings.stalled") != 0) {
             return Requirement::Miss{MissCause::Stall, index, 0, run};
         }
         const double waiting = ratio(figure("rx.in_flight"), figure("rx.offered")).value_or(0);
-        if (figure("findings.overloaded") != 0 && !ceiling.holds_for(figure(kLossFigure) + waiting)) {
+        if (figure("findings.overloaded") != 0 &&
+            !ceiling.holds_for(figure(ceiling.figure.c_str()) + waiting)) {
             return Requirement::Miss{MissCause::Backlog, index, waiting, run};
         }
     }
@@ -156,11 +157,11 @@ void Requirement::add_loss_bounds(bool ranks_designs) {
     const bool limits_latency = std::any_of(conditions_.begin(), conditions_.end(), [](const Condition& one) {
         return one.is_ceiling() && is_latency_figure(one.figure);
     });
-    if (ceiling_on(kLossFigure) == nullptr && (limits_latency || ranks_designs)) {
+    if (ceiling_on_received_loss() == nullptr && (limits_latency || ranks_designs)) {
         // A latency has samples only if there were messages. Without one, no traffic would prove any design.
-        conditions_.push_back({kLossFigure, "<", kDefaultLossLimit, limits_latency});
+        conditions_.push_back({kDesignLossFigure, "<", kDefaultLossLimit, limits_latency});
     }
-    if (const Condition* received = ceiling_on(kLossFigure); received && !ceiling_on(kOwnLossFigure)) {
+    if (const Condition* received = ceiling_on_received_loss(); received && !ceiling_on({kOwnLossFigure})) {
         Condition own{kOwnLossFigure, received->comparison, received->limit, true};
         // An exact share of the received messages asks for no exact share of the own.
         own.comparison = own.comparison == "==" ? "<=" : own.comparison;
@@ -168,10 +169,14 @@ void Requirement::add_loss_bounds(bool ranks_designs) {
     }
 }
 
-const Requirement::Condition* Requirement::ceiling_on(const std::string& figure) const {
+const Requirement::Condition* Requirement::ceiling_on_received_loss() const {
+    return ceiling_on({kLossFigure, kDesignLossFigure});
+}
+
+const Requirement::Condition* Requirement::ceiling_on(std::initializer_list<std::string_view> figures) const {
     const Condition* tightest = nullptr;
     for (const Condition& one : conditions_) {
-        if (one.figure == figure && one.is_ceiling() &&
+        if (std::count(figures.begin(), figures.end(), one.figure) > 0 && one.is_ceiling() &&
             (tightest == nullptr || one.limit < tightest->limit)) {
             tightest = &one;
         }
@@ -203,7 +208,7 @@ Requirement::Judgement Requirement::judge(const Evidence& evidence) const {
             headroom = std::min(room, headroom.value_or(room));
         }
     }
-    if (const Condition* ceiling = ceiling_on(kLossFigure); ceiling && misses.empty()) {
+    if (const Condition* ceiling = ceiling_on_received_loss(); ceiling && misses.empty()) {
         const auto index = static_cast<std::size_t>(ceiling - conditions_.data());
         if (const auto miss = hidden_loss(*ceiling, index, evidence)) {
             misses.push_back(*miss);

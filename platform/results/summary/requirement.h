@@ -2,8 +2,10 @@
 
 #include <array>
 #include <cstddef>
+#include <initializer_list>
 #include <map>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "platform/results/summary/summary_json.h"
@@ -16,8 +18,8 @@ class Requirement {
 public:
     static constexpr double kDefaultLossLimit = 0.01;
     /// What judge() reads beside the figures of the conditions.
-    static constexpr std::array kWitnesses{"rx.loss",      "rx.offered",       "rx.in_flight",
-                                           "tx.requested", "findings.stalled", "findings.overloaded"};
+    static constexpr std::array kWitnesses{"rx.offered", "rx.in_flight", "tx.requested", "findings.stalled",
+                                           "findings.overloaded"};
 
     struct Condition {
         std::string figure;
@@ -79,8 +81,9 @@ public:
 
 private:
     void add_loss_bounds(bool ranks_designs);
-    /// The tightest one, or null.
-    const Condition* ceiling_on(const std::string& figure) const;
+    /// The tightest one on any of the figures, or null.
+    const Condition* ceiling_on(std::initializer_list<std::string_view> figures) const;
+    const Condition* ceiling_on_received_loss() const;
 
     std::vector<Condition> conditions_;
 };

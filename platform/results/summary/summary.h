@@ -33,6 +33,9 @@ struct Summary {
     SimTime window() const;
     Figure per_second(std::uint64_t count) const { return ratio(count, to_seconds(window())); }
     Figure loss() const { return statistics.of(Fault::None).loss(); }
+    Figure design_loss() const {
+        return ratio(statistics.lost_by_design, statistics.of(Fault::None).decided());
+    }
     Figure stage_mean_ms(std::size_t stage) const;
     /// Of the engines' busy time, what received messages of this kind took.
     Figure engine_share(Fault fault) const;

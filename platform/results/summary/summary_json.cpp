@@ -73,7 +73,8 @@ Json rx_json(const Summary& summary) {
             {"mean_bytes", figure(summary.statistics.envelopes.mean_bytes())},
             {"certificate_share", figure(summary.statistics.envelopes.certificate_share())},
             {"honest", summary.statistics.of(Fault::None).total()},
-            {"loss", figure(summary.loss())}};
+            {"loss", figure(summary.loss())},
+            {"design_loss", figure(summary.design_loss())}};
 }
 
 Json tx_json(const OutcomeCounts& counts) {
@@ -272,6 +273,7 @@ Json summary_json(const Summary& summary) {
             {"simulated_s", to_seconds(summary.end.time)},
             {"measured_s", to_seconds(summary.window())},
             {"interrupted", summary.end.interrupted},
+            {"stopped_by", text_or_null(summary.end.stopped_by)},
             {"rx", rx_json(summary)},
             {"source", source_json(summary.end.source)},
             {"channel", channel_json(summary.end.source.channel)},

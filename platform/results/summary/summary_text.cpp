@@ -137,7 +137,8 @@ std::string heading(const Summary& summary) {
     return text + (summary.end.interrupted ? " (interrupted)\n\n" : "\n\n");
 }
 
-std::string direction_rows(std::string_view label, const DirectionStatistics& direction, Figure loss) {
+std::string direction_rows(std::string_view label, const DirectionStatistics& direction, Figure loss,
+                           Figure design_loss) {
     Parts outcomes = outcome_parts(direction.outcomes);
     if (outcomes.empty()) {
         return row(label, {"nothing"});
@@ -152,6 +153,9 @@ std::string direction_rows(std::string_view label, const DirectionStatistics& di
     }
     if (loss) {
         figures.back() += "; loss " + percent(loss, 2);
+    }
+    if (design_loss < loss) {
+        figures.push_back(percent(design_loss, 2) + " by the design");
     }
     return row(label, outcomes) + row("  latency", figures);
 }
@@ -515,13 +519,16 @@ std::string summary_text(const Summary& summary) {
     if (summary.window() == SimTime{} && summary.params.warmup > SimTime{}) {
         return heading(summary) + "The run ended within its warm-up, so nothing was measured.\n";
     }
-    return heading(summary) + direction_rows("received", statistics.rx, summary.loss()) + stage_row(summary) +
-           fault_rows(summary) + direction_rows("sent", statistics.tx, statistics.tx.outcomes.loss()) +
-           load_rows(summary) + road_rows(summary) + cost_rows(summary) +
-           paragraph(overload_finding(summary)) + paragraph(cache_finding(summary)) +
-           paragraph(replay_finding(summary)) + paragraph(cold_start_finding(summary)) +
-           paragraph(software_finding(summary)) + paragraph(support_finding(summary)) +
-           paragraph(rule_finding(summary)) + paragraph(trust_finding(summary));
+    const Figure own_loss = statistics.tx.outcomes.loss();
+    return heading(summary) +
+           direction_rows("received", statistics.rx, summary.loss(), summary.design_loss()) +
+           stage_row(summary) + fault_rows(summary) +
+           direction_rows("sent", statistics.tx, own_loss, own_loss) + load_rows(summary) +
+           road_rows(summary) + cost_rows(summary) + paragraph(overload_finding(summary)) +
+           paragraph(cache_finding(summary)) + paragraph(replay_finding(summary)) +
+           paragraph(cold_start_finding(summary)) + paragraph(software_finding(summary)) +
+           paragraph(support_finding(summary)) + paragraph(rule_finding(summary)) +
+           paragraph(trust_finding(summary));
 }
 
 }  // namespace obu

@@ -37,7 +37,8 @@ seeded = settings(derandomize=True, database=None, deadline=None)
 
 
 def point(latencies=(5, 5, 5), labels=(), **figures):
-    usual = {"rx.loss": 0, "rx.honest": 5000, "rx.offered": 5000, "rx.in_flight": 0, "area.memory_bits": 1}
+    usual = {"rx.design_loss": 0, "rx.honest": 5000, "rx.offered": 5000, "rx.in_flight": 0}
+    usual |= {"rx.verified": 1, "area.memory_bits": 1}
     usual |= {name.replace("__", "."): value for name, value in figures.items()}
     return PointResult(
         dict(labels), [Replication(i, "", usual | {P99: p99}) for i, p99 in enumerate(latencies)]
@@ -63,7 +64,7 @@ def names(ranking, flag):
         # Student's t for two degrees of freedom is 4.303.
         (point((17, 18, 19)), "is 18 ms, but its bound is 20.5 ms"),
         (point((5, None, 5)), "has no value in 1 of 3 runs"),
-        (point(rx__loss=0.5), "rx.loss is 50% (needs < 1%)"),
+        (point(rx__design_loss=0.5), "rx.design_loss is 50% (needs < 1%)"),
         (point(tx__requested=10, tx__loss=1), "tx.loss is 100%"),
         (point(rx__honest=100), "300 messages bound it only to 1.22%"),
         (point(rx__in_flight=200, findings__overloaded=True), "4.0% of the messages still wait"),
@@ -145,7 +146,7 @@ def test_areas_are_compared_only_in_like_units_and_memory_breaks_ties():
         design("roomy", 100, area__memory_bits=9),
         design("small", 100),
         design("fast", 300, p99=1),
-        design("lossy", 1, rx__loss=0.2),
+        design("lossy", 1, rx__design_loss=0.2),
         design("fpga", 2, "slices", p99=1),
     ]
     ranking = Ranking(designs, [], UNDER_20_MS, DEFAULT_OBJECTIVES)
