@@ -6,6 +6,7 @@
 #include <map>
 #include <string>
 
+#include "obusim/circuit.h"
 #include "obusim/outcome.h"
 #include "obusim/time.h"
 
@@ -99,7 +100,9 @@ struct AreaFigure {
 
 struct MemoryBlock {
     std::string name;
-    std::uint64_t bits;
+    std::uint64_t bits = 0;
+    /// What its owner reads or writes of it in a busy cycle, on average.
+    double bits_per_cycle = 0;
 };
 
 /// A part's own figures for summary.json, by dotted names such as "channel.collisions" or

@@ -35,11 +35,24 @@ struct EngineFacts {
     double clock_mhz = 0;
     /// 0: the host runs on the engine's clock.
     double host_clock_mhz = 0;
-    /// The first is the logic, by which designs are ranked. Empty if unknown.
+    /// Its logic, without memories and host. Without it the first of `area` counts, if its unit has a known
+    /// size in gates; otherwise the engine's cost is unknown.
+    std::optional<Estimate> gates;
+    /// As published, to stand beside the estimate. The first is the logic.
     std::vector<AreaFigure> area;
+    /// No one has published `area`.
     bool area_is_estimate = false;
     std::uint64_t memory_bits = 0;
+    /// What it reads or writes of that memory in a busy cycle, on average.
+    double memory_bits_per_cycle = 32;
+    /// How much of it switches in a busy cycle, where a datapath has 1.
+    double activity = 1;
+    /// Of an engine whose jobs have JobCost::host_cycles.
+    std::optional<HostCircuit> host;
+    /// Of logic and memory together, in place of the estimate.
     std::optional<double> energy_nj_per_cycle;
+    /// At clock_mhz, on the device of `area`. It only stands beside the estimate.
+    std::optional<double> published_power_mw;
     /// 0: one job at a time. Otherwise a new job may start this long after the last.
     Cycles pipeline_interval = 0;
     /// The timing is typed in: there is no datapath to count.

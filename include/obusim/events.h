@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <string_view>
 
 #include "obusim/bytes.h"
@@ -49,6 +50,14 @@ struct Activity {
     MessageId message;
     /// A literal, such as "verify".
     std::string_view what;
+    /// Of an engine's span, the time for which its host works and it waits.
+    SimTime host_time{};
+};
+
+/// The controller's processor stops its clock, or starts it again. One that polls is awake.
+struct SleepEvent {
+    SimTime time;
+    bool is_asleep;
 };
 
 /// What the cipher does when it turns linkage seeds into values.
@@ -81,6 +90,8 @@ struct Verdict {
     bool predates_replay_filter = false;
     /// From the message's admission to a slot until `time`. The rest of its latency belongs to Stage::Bus.
     StageTimes stages{};
+    /// Of the weakest scheme with which an engine checked or signed anything for it; 0 if one's is unknown.
+    std::optional<unsigned> security_bits;
 };
 
 enum class Endpoint { Radio, Ipm, Routing };

@@ -30,6 +30,8 @@ struct HostSoftware {
     // At 256 bits. The time grows with the cube of the curve's bits.
     Cycles verify_cycles = 976'000;
     Cycles sign_cycles = 375'000;
+    /// A Cortex-M4 with 16 KiB of program and 4 KiB of data. It takes the place of an engine's smaller host.
+    HostCircuit circuit{ge::assumed(50'000), 8 * (16'384 + 4096)};
 };
 
 /// The defaults are the OBU of Glas et al., but with a sound source of nonces. `engines.engine` and
@@ -61,8 +63,16 @@ struct ObuParams {
     double module_clock_mhz = 50;
     unsigned dna_width_bits = 32;
     double hash_clock_mhz = 50;
+    /// Of the hash unit: 1, 2, 4 or 8.
+    unsigned hash_rounds_per_cycle = 1;
     unsigned cipher_cores = 1;
     NonceKind nonces = NonceKind::HmacDrbg;
+
+    /// The longest message that a slot holds. 0: the longest that the OBU's schemes can make.
+    std::size_t slot_bytes = 0;
+    /// What the key container has room for. `keys` must fit.
+    std::size_t anchor_entries = 32;
+    std::size_t pseudonym_entries = 20;
 
     std::size_t cache_entries = 81;
     Replacement cache_policy = Replacement::Lru;

@@ -31,13 +31,14 @@ enum class Outcome {
     TooOld,
     Skipped,
     Reset,
+    TooLong,
 };
 
-inline constexpr std::array<std::string_view, 21> kOutcomeNames{
+inline constexpr std::array<std::string_view, 22> kOutcomeNames{
     "verified",       "signed",        "in_flight",     "bad_signature", "bad_certificate", "unknown_signer",
     "unknown_issuer", "expired",       "stale",         "replayed",      "unsecured",       "unsupported",
     "malformed",      "undecryptable", "not_permitted", "out_of_region", "revoked",         "queue_full",
-    "too_old",        "skipped",       "reset"};
+    "too_old",        "skipped",       "reset",         "too_long"};
 
 constexpr std::string_view name_of(Outcome outcome) {
     return kOutcomeNames[static_cast<std::size_t>(outcome)];

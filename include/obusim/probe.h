@@ -39,6 +39,7 @@ struct ObuProbes {
     Probe<CacheEvent> cache;
     Probe<QueueLevel> queue;
     Probe<ConsoleLine> console;
+    Probe<SleepEvent> sleep;
     /// The time of each reset, ahead of the verdicts that it causes.
     Probe<SimTime> reset;
 };

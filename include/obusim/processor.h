@@ -126,9 +126,12 @@ private:
 /// What a processor costs.
 struct ProcessorFacts {
     std::vector<MemoryBlock> memories;
-    /// Of its logic. Empty if unknown.
+    /// As published for its logic. Empty if unknown.
     std::vector<AreaFigure> area;
+    /// Of logic and memories together, in place of the estimate.
     std::optional<double> energy_nj_per_cycle;
+    /// Its logic. Without it the first of `area` counts, if its unit has a known size in gates.
+    std::optional<Estimate> gates;
 };
 
 /// One kind of processor. Its keys appear in a config as controller.KEY. Each function takes a value for each

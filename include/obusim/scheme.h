@@ -68,6 +68,8 @@ struct SchemeFacts {
     /// 0 if the scheme lacks Operation::AgreeKey, and so encrypted messages.
     std::size_t shared_secret_bytes = 0;
     bool has_implicit_certificates = false;
+    /// The work of the best known attack by an ordinary computer, as a power of two. 0: unknown.
+    unsigned security_bits = 0;
 
     std::size_t secret_bytes() const { return (secret_bits + 7) / 8; }
 };

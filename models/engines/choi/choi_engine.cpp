@@ -17,6 +17,8 @@ public:
         // Tables VII and VIII.
         facts_.clock_mhz = static_cast<double>(synthesis_mhz);
         facts_.area = {{"kGE in 180 nm", synthesis_mhz == 100 ? 91.0 : 112.0}};
+        facts_.gates = ge::synthesised(1e3 * facts_.area.front().amount);
+        facts_.host = kSmallHost;
     }
 
     const EngineFacts& facts() const override { return facts_; }

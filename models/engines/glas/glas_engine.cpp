@@ -16,6 +16,7 @@ public:
                          CurveId::Sm2};
         facts_.clock_mhz = 50;
         facts_.area = {{"Virtex-5 LUT/FF pairs", 24637}};
+        facts_.gates = facts_.area.front().amount * ge::kLutFlipFlopPair;
     }
 
     const EngineFacts& facts() const override { return facts_; }

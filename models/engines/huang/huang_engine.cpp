@@ -14,20 +14,28 @@ constexpr std::uint64_t kMemoryBits =
     kInstructionWords * 32 + kVectorTableBits +
     (kRegisterNames.size() + 2 * 3 * std::tuple_size_v<Table>)*kRegisterBits;
 
+/// A DSP48E2 multiplies 26 by 17 unsigned bits, and a DSP48E1 24 by 17.
+Estimate gates_of(double luts, double flip_flops, double multiplier_bits) {
+    return luts * ge::kLut6 + flip_flops * ge::kFlipFlop + multiplier_bits * ge::kMultiplierBit;
+}
+
 /// Table VII and section V.C.
 EngineFacts published_facts(const std::string& device) {
     EngineFacts facts;
     if (device == "kintex") {
-        constexpr double kPowerMw = 1013;
         facts.clock_mhz = 120.2;
         facts.area = {{"Kintex UltraScale+ slices", 13'818}, {"Kintex UltraScale+ DSP blocks", 200}};
-        facts.energy_nj_per_cycle = kPowerMw / facts.clock_mhz;
+        facts.gates = gates_of(55'300, 16'000, 200 * 26 * 17);
+        facts.published_power_mw = 1013;
     } else {
         facts.clock_mhz = 66.7;
         facts.area = {{"Virtex-7 slices", 14'264}, {"Virtex-7 DSP blocks", 256}};
+        facts.gates = gates_of(57'100, 17'100, 256 * 24 * 17);
     }
     facts.has_sm2_signatures = true;
     facts.memory_bits = kMemoryBits;
+    // An instruction, and one operand.
+    facts.memory_bits_per_cycle = 32 + kRegisterBits;
     return facts;
 }
 

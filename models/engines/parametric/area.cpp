@@ -71,6 +71,12 @@ std::vector<AreaFigure> estimate_area(const Design& design) {
     return area;
 }
 
+Estimate estimate_gates(const Design& design) {
+    const double products = design.multiplier_bits == 1 ? 0 : (design.multiplier_bits + 4) * kOperandBits;
+    return estimate_area(design).front().amount * ge::kLutFlipFlopPair +
+           design.multipliers * products * ge::kMultiplierBit;
+}
+
 std::uint64_t table_bits(const Design& design) {
     return design.window_bits > 1 ? 2 * design.table_points() * 2 * kOperandBits : 0;
 }

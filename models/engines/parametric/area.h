@@ -9,6 +9,8 @@ namespace obu::parametric {
 /// docs/engines/parametric.md gives the method.
 std::vector<AreaFigure> estimate_area(const Design& design);
 
+Estimate estimate_gates(const Design& design);
+
 /// The window tables of the generator and of one more point.
 std::uint64_t table_bits(const Design& design);
 

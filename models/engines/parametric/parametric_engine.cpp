@@ -16,6 +16,9 @@ public:
         facts_.clock_mhz = 50;
         facts_.area = estimate_area(design);
         facts_.area_is_estimate = true;
+        facts_.gates = estimate_gates(design);
+        // A table's point is read once in a point addition, which takes hundreds of cycles.
+        facts_.memory_bits_per_cycle = 1;
         facts_.memory_bits = table_bits(design);
     }
 

@@ -28,6 +28,12 @@ EngineFacts published_facts(unsigned word_bits) {
                   {"Virtex-II Pro MULT18X18 blocks", build.multipliers},
                   {"Virtex-II Pro RAMB16 blocks", build.block_rams}};
     facts.memory_bits = kMemoryWords * 32 + kMemoryWords * (256 + word_bits);
+    // A slice has two LUTs and two flip-flops, of which four fifths and two fifths are assumed to be in use.
+    // A MULT18X18 multiplies 17 by 17 unsigned bits.
+    facts.gates = build.slices * (1.6 * ge::kLut4 + 0.8 * ge::kFlipFlop) +
+                  build.multipliers * 17 * 17 * ge::kMultiplierBit;
+    facts.memory_bits_per_cycle = word_bits;
+    facts.host = kSmallHost;
     return facts;
 }
 

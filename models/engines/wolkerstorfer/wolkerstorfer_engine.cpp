@@ -21,6 +21,9 @@ struct Params {
     double link_access_ns;
 };
 
+/// The host's default timing is a Pentium II's, so its size is that of such a core, with 32 KiB of cache.
+constexpr HostCircuit kPersonalComputer{ge::assumed(1'400'000), 8 * 32'768};
+
 JobRun run_job(const Params& params, const EcJob& job) {
     Host host(params.digit_bits);
     const EcResult result = host.run(job);
@@ -97,6 +100,11 @@ public:
         facts_.area = {{"Spartan-II LUTs", params.digit_bits == 8    ? 2563.0
                                            : params.digit_bits == 16 ? 6454.0
                                                                      : 9881.0}};
+        // The paper counts no flip-flops: three registers of the field's width, and some for control.
+        facts_.gates = facts_.area.front().amount * ge::kLut4 + (3 * kFieldBits + 27) * ge::kFlipFlop;
+        // A product reads an operand once in its cycles.
+        facts_.memory_bits_per_cycle = kRomWordBits + params.digit_bits;
+        facts_.host = kPersonalComputer;
     }
 
     const EngineFacts& facts() const override { return facts_; }

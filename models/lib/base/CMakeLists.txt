@@ -1,5 +1,5 @@
 obusim_library(base
-    API block_params.h bytes.h embedded_file.h errors.h events.h key_spec.h outcome.h probe.h processor.h program.h
+    API block_params.h bytes.h circuit.h embedded_file.h errors.h events.h key_spec.h outcome.h probe.h processor.h program.h
         random.h time.h
     PUBLIC fmt::fmt)
 target_compile_features(obusim_base PUBLIC cxx_std_17)

@@ -16,8 +16,16 @@ ProcessorFacts picoblaze_facts(const KeyValues& options) {
             "controller.interrupt_vector = {} lies outside the {} words of controller.program_words",
             params.interrupt_vector, params.program_words));
     }
-    return {{{"program", std::uint64_t{kInstructionBits} * params.program_words},
-             {"scratchpad", std::uint64_t{8} * params.scratchpad_bytes}}};
+    ProcessorFacts facts;
+    // An instruction takes two cycles, and about one in eight touches the scratchpad.
+    facts.memories = {
+        {"program", std::uint64_t{kInstructionBits} * params.program_words, kInstructionBits / 2.0},
+        {"scratchpad", std::uint64_t{8} * params.scratchpad_bytes, 0.5}};
+    // Two banks of 16 registers, and a stack of 30 addresses with their flags. Decoder, ALU and program
+    // counter are assumed.
+    constexpr double kStoredBits = 2 * 16 * 8 + 30 * (12 + 3);
+    facts.gates = kStoredBits * ge::kRegisterBit + ge::assumed(1200);
+    return facts;
 }
 
 std::unique_ptr<Processor> create_picoblaze(const Program& program, const KeyValues& options) {

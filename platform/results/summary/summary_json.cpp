@@ -243,8 +243,8 @@ Json area_json(const Summary& summary) {
         other_units[unit] = amount;
     }
     Json memories = Json::object();
-    for (const auto& [name, bits] : summary.params.memories) {
-        memories[name] = bits;
+    for (const MemoryBlock& memory : summary.params.memories) {
+        memories[memory.name] = memory.bits;
     }
     return {{"total", figure(summary.total_area())},
             {"unit", text_or_null(area.unit)},

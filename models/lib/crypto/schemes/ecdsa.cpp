@@ -31,7 +31,8 @@ SchemeFacts facts_of(const Ecdsa::Params& params) {
             params.hash_id,
             is_standard ? bytes + 1 : 0,
             is_narrow ? bytes : 0,
-            is_narrow};
+            is_narrow,
+            params.bits / 2};
 }
 
 bool is_compressed(std::uint8_t tag) {

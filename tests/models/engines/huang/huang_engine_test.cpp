@@ -108,7 +108,7 @@ TEST(HuangEngine, DevicesDifferInClockAndAreaButNotInCycles) {
     const auto virtex = engine_with({{"device", std::string("virtex7")}});
     EXPECT_GT(kintex->facts().clock_mhz, virtex->facts().clock_mhz);
     EXPECT_NE(kintex->facts().area[0].unit, virtex->facts().area[0].unit);
-    EXPECT_FALSE(virtex->facts().energy_nj_per_cycle);
+    EXPECT_FALSE(virtex->facts().published_power_mw);
     EXPECT_EQ(cycles(*kintex, some_job(EcOp::Sign)), cycles(*virtex, some_job(EcOp::Sign)));
 }
 
