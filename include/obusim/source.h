@@ -52,6 +52,8 @@ struct GroundTruth {
     std::optional<Outcome> expected;
     /// The row of the script that asked for the message.
     unsigned script_line = 0;
+    /// A directed test may also say whether Routing gets the payload.
+    std::optional<bool> expects_routing = {};
 };
 
 /// A frame that reaches the radio.
@@ -76,6 +78,8 @@ struct OwnMessage {
     Network network = Network::GeoNetworking;
     std::optional<Outcome> expected;
     unsigned script_line = 0;
+    /// A directed test may name the pseudonym that must sign it, by its place in the key container from 1.
+    std::optional<unsigned> expected_pseudonym = {};
 };
 
 struct OwnPseudonymChange {};

@@ -52,8 +52,9 @@ def test_the_firmware_tutorial_finds_its_bug_and_gains_events(obusim):
     assert int(events["mine"]) >= arrived - 1 > 2 * int(events["nearest"])
 
 
-def test_the_directed_test_of_the_manual_passes(obusim):
-    obusim.write("test.csv", blocks("docs/directed-tests.md", "csv")[0])
+@pytest.mark.parametrize("script", blocks("docs/directed-tests.md", "csv"), ids=["outcomes", "deliveries"])
+def test_the_directed_tests_of_the_manual_pass(obusim, script):
+    obusim.write("test.csv", script)
     assert "2 verified" in follow("docs/directed-tests.md", obusim)[0]
 
 

@@ -27,7 +27,8 @@ OwnSignatures::Reading OwnSignatures::read(ByteSpan message) const {
     const Digest digest = signed_digest(*pseudonym->scheme, data.to_be_signed, pseudonym->hash);
     const bool is_right = data.signature.scheme == pseudonym->scheme &&
                           backend_.run(verify_job(digest, data.signature, pseudonym->public_key)).ok;
-    return {signer, is_right ? "" : "its signature is wrong"};
+    return {signer, is_right ? "" : "its signature is wrong",
+            static_cast<unsigned>(pseudonym - pseudonyms_.begin()) + 1};
 }
 
 }  // namespace obu

@@ -17,6 +17,8 @@ public:
         std::optional<HashedId8> signer;
         /// Why a receiver would refuse the message, or nothing.
         std::string_view objection;
+        /// The signer's place in the key container, from 1.
+        std::optional<unsigned> pseudonym = {};
     };
 
     explicit OwnSignatures(const ObuParams& obu);

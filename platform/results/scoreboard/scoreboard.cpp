@@ -64,6 +64,7 @@ MessageId Scoreboard::enter(SimTime time, const OwnMessage& own) {
     entry.message.psid = own.psid;
     entry.message.truth.expected = own.expected;
     entry.message.truth.script_line = own.script_line;
+    entry.expected_pseudonym = own.expected_pseudonym;
     return entry.id;
 }
 
@@ -119,7 +120,13 @@ void Scoreboard::record(const Verdict& verdict) {
 }
 
 void Scoreboard::record(const Delivery& delivery) {
-    if (delivery.is_notice || delivery.endpoint == Endpoint::Routing) {
+    if (delivery.is_notice) {
+        return;
+    }
+    if (delivery.endpoint == Endpoint::Routing) {
+        if (find(delivery.message) != nullptr) {
+            slot(delivery.message).has_reached_routing = true;
+        }
         return;
     }
     const bool at_radio = delivery.endpoint == Endpoint::Radio;
@@ -133,6 +140,7 @@ void Scoreboard::record(const Delivery& delivery) {
         const auto reading = own_signatures_.read(delivery.bytes);
         message.sender = reading.signer;
         entry->objection = reading.objection;
+        entry->pseudonym = reading.pseudonym;
     }
     const auto refuse = [&](std::string_view reason) {
         fail(message, delivery.time,
@@ -174,7 +182,7 @@ void Scoreboard::close_entry(Entry& entry) {
 void Scoreboard::advance(SimTime now) {
     done_.release(now, [this](MessageId id) {
         Entry& entry = slot(id);
-        check_expectation(entry.message, *entry.message.done);
+        check_expectations(entry, *entry.message.done);
         close_entry(entry);
     });
 }
@@ -194,17 +202,31 @@ void Scoreboard::close(SimTime end, bool obu_is_idle, bool interrupted) {
         if (obu_is_idle) {
             fail(entry.message, end, "is lost: the OBU is idle, and the message has not come out");
         } else if (!interrupted) {
-            check_expectation(entry.message, end);
+            check_expectations(entry, end);
         }
         close_entry(entry);
     }
 }
 
-void Scoreboard::check_expectation(const Message& message, SimTime time) {
+void Scoreboard::check_expectations(const Entry& entry, SimTime time) {
+    const Message& message = entry.message;
     if (message.truth.expected && *message.truth.expected != message.outcome()) {
         fail(message, time,
              fmt::format("ended as {}, but the script expects {}", name_of(message.outcome()),
                          name_of(*message.truth.expected)));
+    }
+    if (message.truth.expects_routing == !entry.has_reached_routing) {
+        fail(message, time,
+             fmt::format("ended as {} and {} Routing, but the script expects that it {}",
+                         name_of(message.outcome()), entry.has_reached_routing ? "reached" : "did not reach",
+                         entry.has_reached_routing ? "does not" : "does"));
+    }
+    if (entry.expected_pseudonym && entry.expected_pseudonym != entry.pseudonym) {
+        fail(message, time,
+             fmt::format("{}, but the script expects pseudonym {}",
+                         entry.pseudonym ? fmt::format("was sent under pseudonym {}", *entry.pseudonym)
+                                         : fmt::format("ended as {}", name_of(message.outcome())),
+                         *entry.expected_pseudonym));
     }
 }
 

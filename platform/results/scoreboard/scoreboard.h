@@ -42,6 +42,9 @@ private:
         Message message;
         AdmissionRules::Evidence evidence;
         std::string_view objection;
+        bool has_reached_routing = false;
+        std::optional<unsigned> pseudonym;
+        std::optional<unsigned> expected_pseudonym;
     };
 
     Entry& slot(MessageId id) { return entries_[id & (entries_.size() - 1)]; }
@@ -51,7 +54,7 @@ private:
     SimTime oldest_arrival() const;
     void complete(Entry& entry, SimTime time);
     void close_entry(Entry& entry);
-    void check_expectation(const Message& message, SimTime time);
+    void check_expectations(const Entry& entry, SimTime time);
     void fail(const Message& message, SimTime time, std::string_view what);
 
     AdmissionRules rules_;

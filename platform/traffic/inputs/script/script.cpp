@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 #include <set>
 #include <tuple>
@@ -16,6 +17,7 @@ namespace {
 
 constexpr double kLatestRowS = 1e6;
 constexpr double kFarthestM = 1e5;
+constexpr double kLastPseudonym = 1e6;
 
 using Names = std::vector<std::string>;
 
@@ -47,6 +49,8 @@ public:
           kind_(column({"kind"})),
           fault_(column({"fault"})),
           expected_(column({"expect", "expected", "outcome", "expected_outcome"})),
+          routing_(column({"expect_routing", "expected_routing", "routing"})),
+          pseudonym_(column({"expect_pseudonym", "expected_pseudonym", "pseudonym"})),
           distance_(column({"distance_m", "distance"})),
           script_{name} {
         // A misspelt column would turn a test into one that cannot fail.
@@ -86,8 +90,26 @@ public:
 
 private:
     static Names all_columns() {
-        return {"time_s",   "time",    "time_ms",          "sender",     "kind",     "fault",   "expect",
-                "expected", "outcome", "expected_outcome", "distance_m", "distance", "comment", "note"};
+        return {"time_s",
+                "time",
+                "time_ms",
+                "sender",
+                "kind",
+                "fault",
+                "expect",
+                "expected",
+                "outcome",
+                "expected_outcome",
+                "distance_m",
+                "distance",
+                "comment",
+                "note",
+                "expect_routing",
+                "expected_routing",
+                "routing",
+                "expect_pseudonym",
+                "expected_pseudonym",
+                "pseudonym"};
     }
 
     TableReader::Column column(const Names& aliases) const {
@@ -140,19 +162,45 @@ private:
         if (!read_kind(row)) {
             row.sender = sender();
         }
-        if (const std::string outcome = word_in(expected_); !outcome.empty()) {
-            row.expected = static_cast<Outcome>(index_of(outcome, names_of(kOutcomeNames), "outcome"));
-        }
+        read_expectations(row);
 
         const bool is_spoilt = row.damage != Damage::None || row.is_replay;
         if (!row.sender && (is_spoilt || row.is_encrypted || row.is_implicit)) {
             table_.fail(
                 "the OBU makes its own messages, so they take no fault, encryption or kind of certificate");
         }
-        if (row.action == ScriptRow::Action::PseudonymChange && (is_spoilt || row.expected)) {
-            table_.fail("a change of pseudonym is no message, so it takes no fault and no outcome");
+        if (row.action == ScriptRow::Action::PseudonymChange &&
+            (is_spoilt || row.expected || row.expects_routing || row.expected_pseudonym)) {
+            table_.fail(
+                "a change of pseudonym is no message, so it takes no fault and no outcome or other "
+                "expectation");
         }
         return row;
+    }
+
+    void read_expectations(ScriptRow& row) {
+        if (const std::string outcome = word_in(expected_); !outcome.empty()) {
+            row.expected = static_cast<Outcome>(index_of(outcome, names_of(kOutcomeNames), "outcome"));
+        }
+        // Here "none" would be a claim, not an empty cell.
+        if (const std::string answer = normalised(table_.cell(routing_)); !answer.empty()) {
+            const Names no_and_yes{"no", "yes", "false", "true", "0", "1"};
+            row.expects_routing = index_of(answer, no_and_yes, "answer in expect_routing") % 2 == 1;
+            if (!row.sender && *row.expects_routing) {
+                table_.fail("an own message goes to the radio and never to Routing; empty expect_routing");
+            }
+        }
+        if (!word_in(pseudonym_).empty()) {
+            const double number = table_.number(pseudonym_).value_or(0);
+            if (number < 1 || number > kLastPseudonym || number != std::floor(number)) {
+                table_.fail(
+                    "expect_pseudonym is a whole number: 1 for the OBU's first pseudonym, 2 for the next");
+            }
+            if (row.sender) {
+                table_.fail("only the OBU's own messages can expect a pseudonym; empty expect_pseudonym");
+            }
+            row.expected_pseudonym = static_cast<unsigned>(number);
+        }
     }
 
     void read_fault(ScriptRow& row) const {
@@ -239,6 +287,8 @@ private:
     TableReader::Column kind_;
     TableReader::Column fault_;
     TableReader::Column expected_;
+    TableReader::Column routing_;
+    TableReader::Column pseudonym_;
     TableReader::Column distance_;
     Script script_;
     std::map<std::string, VehicleIndex> senders_;

@@ -26,6 +26,8 @@ struct ScriptRow {
     bool is_replay = false;
     Damage damage = Damage::None;
     std::optional<Outcome> expected;
+    std::optional<bool> expects_routing;
+    std::optional<unsigned> expected_pseudonym;
     /// These two hold for the sender from this row on.
     std::optional<bool> is_implicit;
     std::optional<double> distance_m;

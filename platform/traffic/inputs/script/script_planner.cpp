@@ -41,8 +41,8 @@ public:
             const Fault fault =
                 row.is_replay && sender.last_fault == Fault::None ? Fault::Replay : sender.last_fault;
             Frame frame{++frames_};
-            frame.truth = {row.sender,           sender.distance_m, fault,
-                           sender.last.is_event, row.expected,      row.line};
+            frame.truth = {row.sender, sender.distance_m,  fault, sender.last.is_event, row.expected,
+                           row.line,   row.expects_routing};
             return planned(row, std::move(frame), sender.last);
         }
         return std::nullopt;
@@ -88,7 +88,8 @@ private:
                 row.attach_certificate,
                 format.network(),
                 row.expected,
-                row.line};
+                row.line,
+                row.expected_pseudonym};
     }
 
     void compose(const ScriptRow& row, Sender& sender) const {
