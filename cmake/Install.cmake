@@ -3,8 +3,16 @@
 # A library from outside the system's folders, such as the user's own SystemC, must still be found.
 set_target_properties(obusim PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 
+# What a firmware developer copies or installs.
+function(obusim_install_firmware_kit folder)
+    install(DIRECTORY sw/examples sw/firmware DESTINATION ${folder}/sw COMPONENT runtime
+            REGEX "/sw/firmware/([^/]+\\.(cpp|txt)|c/[^/]+\\.elf)$" EXCLUDE)
+    install(FILES ${PROJECT_BINARY_DIR}/obusim.vsix DESTINATION ${folder} COMPONENT runtime)
+endfunction()
+
 if(SKBUILD)
     install(TARGETS obusim DESTINATION ${SKBUILD_SCRIPTS_DIR})
+    obusim_install_firmware_kit(${SKBUILD_DATA_DIR}/share/obusim)
     return()
 endif()
 
@@ -15,9 +23,7 @@ install(TARGETS obusim COMPONENT runtime)
 # Laid out as in the checkout, so that the manual's paths hold.
 install(DIRECTORY configs examples DESTINATION ${CMAKE_INSTALL_DATADIR}/obusim COMPONENT runtime
         REGEX "/examples/[^/]+/build[^/]*$" EXCLUDE)
-install(DIRECTORY sw/examples DESTINATION ${CMAKE_INSTALL_DATADIR}/obusim/sw COMPONENT runtime)
-install(DIRECTORY sw/firmware DESTINATION ${CMAKE_INSTALL_DATADIR}/obusim/sw COMPONENT runtime
-        FILES_MATCHING PATTERN *.psm)
+obusim_install_firmware_kit(${CMAKE_INSTALL_DATADIR}/obusim)
 file(GLOB front_pages README* LICENSE*)
 install(FILES ${front_pages} TYPE DOC COMPONENT runtime)
 install(DIRECTORY docs TYPE DOC COMPONENT runtime)

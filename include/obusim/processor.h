@@ -90,6 +90,8 @@ public:
     virtual CodeAddress next_address() const = 0;
     /// "policy.psm:41".
     virtual std::string location(CodeAddress address) const = 0;
+    /// The name of the routine that holds the instruction, for traces. Empty if it is not known.
+    virtual std::string routine(CodeAddress /*address*/) const { return {}; }
     virtual std::string disassemble(CodeAddress address) const = 0;
     /// Always the same names. Each is a column of instructions.csv.
     virtual std::vector<Register> registers() const = 0;

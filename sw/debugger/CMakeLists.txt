@@ -1,3 +1,4 @@
 obusim_library(debugger
     PUBLIC obusim_controller obusim_files obusim_picoblaze obusim_register_set nlohmann_json::nlohmann_json
     PRIVATE obusim_assembler)
+add_subdirectory(vscode)

@@ -114,6 +114,8 @@ const std::vector<Console::Verb>& Console::verbs() {
          }},
         {"print", "p", "EXPR", "Show a value, such as s3, SLOT_SELECT or scratch[10] & 0F",
          [](Console& c, Text text) { c.log(fmt::format("{} = {}", text, evaluate(c.debugger_, text))); }},
+        {"set", "", "TARGET = EXPR", "Change a register, z, c or scratch[N]",
+         [](Console& c, Text arguments) { c.assign(arguments); }},
         {"registers", "regs", "[A|B]", "Show the active bank and the flags, or one bank",
          [](Console& c, Text bank) { c.output_ << show_registers(c.debugger_, bank); }},
         {"flags", "", "", "Show the flags, the bank and the time",
@@ -236,6 +238,20 @@ void Console::advance(Text time) {
     }
     debugger_.resume_until(end);
     is_halted_ = false;
+}
+
+void Console::assign(Text arguments) {
+    const auto sign = arguments.find('=');
+    if (sign == Text::npos) {
+        throw InputError("usage: set TARGET = EXPR");
+    }
+    Text target = trim(arguments.substr(0, sign));
+    if (const auto [word, rest] = split_word(target);
+        !rest.empty() && (word == "var" || word == "variable")) {
+        target = rest;  // as GDB's users type
+    }
+    debugger_.assign(target, arguments.substr(sign + 1), debugger_.view().state.bank);
+    log(fmt::format("{} = {}", target, evaluate(debugger_, target)));
 }
 
 void Console::detach() {

@@ -35,6 +35,7 @@ private:
     void execute(std::string_view line);
     void move(Debugger::Motion motion, std::string_view times);
     void advance(std::string_view time);
+    void assign(std::string_view arguments);
     void detach();
     void quit();
     Breakpoint breakpoint_at(std::string_view place) const;

@@ -3,8 +3,10 @@
 #include <fmt/core.h>
 
 #include <filesystem>
+#include <sstream>
 
 #include "models/lib/base/text.h"
+#include "models/lib/files/files.h"
 #include "models/processors/picoblaze/disassembler.h"
 #include "models/processors/picoblaze/location.h"
 #include "obusim/errors.h"
@@ -17,6 +19,7 @@ namespace {
 /// The variablesReference of each is its place here, from 1.
 constexpr std::array<std::string_view, 5> kScopes{"Registers", "Flags", "Peripherals", "Scratchpad",
                                                   "Other bank"};
+constexpr int kOtherBank = 5;
 
 std::string reference_to(std::int64_t address) {
     return fmt::format("{:#05x}", address);
@@ -31,10 +34,14 @@ std::int64_t address_from(const Json& object, const char* key) {
     return static_cast<std::int64_t>(*address) + get(object, "offset", 0);
 }
 
-Json source_of(const Program& program, std::uint32_t index) {
+Json source_of(const Program& program, const Client& client, std::uint32_t index) {
     const SourceFile& file = program.files[index];
     Json source{{"name", std::filesystem::path(file.name).filename().string()}};
-    if (file.path.empty()) {
+    if (const auto copy = client.copies.find(index); copy != client.copies.end()) {
+        source["path"] = copy->second;
+    } else if (file.path.empty()) {
+        // Neovim keeps only the path, as the name of a buffer, and sends that back with a breakpoint.
+        source["path"] = "built-in/" + file.name;
         source["sourceReference"] = index + 1;
         source["origin"] = "built in";
     } else {
@@ -45,13 +52,45 @@ Json source_of(const Program& program, std::uint32_t index) {
 
 std::uint32_t file_from(const Debugger& debugger, const Json& source) {
     const auto reference = get<std::uint32_t>(source, "sourceReference", 0);
-    if (reference > 0 && reference <= debugger.source().program().files.size()) {
+    // Editors keep breakpoints from earlier sessions, in which the references meant other files.
+    const auto name = get(source, "path", get(source, "name", std::string()));
+    if (name.empty() && reference > 0 && reference <= debugger.source().program().files.size()) {
         return reference - 1;
     }
-    return debugger.source().find_file(get(source, "path", get(source, "name", std::string())));
+    return debugger.source().find_file(name);
 }
 
-Json stack_trace(const Debugger& debugger, const Origin& origin, const Json& arguments) {
+bool has_same_lines(const SourceFile& file, const std::string& path) {
+    const std::string content = read_file(path);
+    std::istringstream text{std::string(without_bom(content))};
+    for (const std::string& line : file.lines) {
+        std::string theirs;
+        std::getline(text, theirs);
+        if (trim(theirs) != trim(line)) {
+            return false;
+        }
+    }
+    return (text >> std::ws).eof();
+}
+
+/// A file on the client's disk stands for the built-in one of its name, provided that it is the same.
+std::uint32_t file_for_breakpoint(const Debugger& debugger, Client& client, const Json& source) {
+    const std::uint32_t index = file_from(debugger, source);
+    const SourceFile& file = debugger.source().program().files[index];
+    const auto path = get(source, "path", std::string());
+    std::error_code ignored;
+    if (file.path.empty() && std::filesystem::is_regular_file(path, ignored)) {
+        if (!has_same_lines(file, path)) {
+            throw InputError(fmt::format(
+                "{} differs from the built-in {}, which is running; put it beside the launched program", path,
+                file.name));
+        }
+        client.copies[index] = path;
+    }
+    return index;
+}
+
+Json stack_trace(const Debugger& debugger, const Client& client, const Json& arguments) {
     const auto stack = call_stack(debugger);
     const auto levels = get<std::size_t>(arguments, "levels", 0);
     Json frames = Json::array();
@@ -60,9 +99,9 @@ Json stack_trace(const Debugger& debugger, const Origin& origin, const Json& arg
         const Json frame{{"id", level + 1},
                          {"name", stack[level].name},
                          {"line", 0},
-                         {"column", origin.column},
+                         {"column", client.column},
                          {"instructionPointerReference", reference_to(stack[level].address)}};
-        frames.push_back(located(frame, debugger, origin, stack[level].address));
+        frames.push_back(located(frame, debugger, client, stack[level].address));
     }
     return {{"stackFrames", frames}, {"totalFrames", stack.size()}};
 }
@@ -87,7 +126,7 @@ std::vector<Item> items_of(const Debugger& debugger, int reference) {
             return peripheral_items(debugger);
         case 4:
             return scratchpad_items(debugger);
-        case 5:
+        case kOtherBank:
             return register_items(debugger, bank ^ 1);
         default:
             throw InputError(fmt::format("there are no variables under reference {}", reference));
@@ -114,15 +153,15 @@ Json source_text(const Debugger& debugger, const Json& arguments) {
     return {{"content", content}};
 }
 
-Json loaded_sources(const Program& program) {
+Json loaded_sources(const Program& program, const Client& client) {
     Json list = Json::array();
     for (std::uint32_t index = 0; index < program.files.size(); ++index) {
-        list.push_back(source_of(program, index));
+        list.push_back(source_of(program, client, index));
     }
     return {{"sources", list}};
 }
 
-Json disassembly(const Debugger& debugger, const Origin& origin, const Json& arguments) {
+Json disassembly(const Debugger& debugger, const Client& client, const Json& arguments) {
     const SourceMap& source = debugger.source();
     const std::int64_t first =
         address_from(arguments, "memoryReference") + get(arguments, "instructionOffset", 0);
@@ -142,8 +181,8 @@ Json disassembly(const Debugger& debugger, const Origin& origin, const Json& arg
                                    {"instruction", disassemble(source.word(address))},
                                    {"symbol", source.symbol(address)}});
         if (const auto at = source_line(source.program(), address)) {
-            entry["location"] = source_of(source.program(), at->file);
-            entry["line"] = at->line - 1 + origin.line;
+            entry["location"] = source_of(source.program(), client, at->file);
+            entry["line"] = at->line - 1 + client.line;
         }
     }
     return {{"instructions", list}};
@@ -167,7 +206,7 @@ Json data_breakpoint_info(const Debugger& debugger, const Json& arguments) {
     }
 }
 
-Breakpoint target_from(const Debugger& debugger, const Origin& origin, std::string_view command,
+Breakpoint target_from(const Debugger& debugger, Client& client, std::string_view command,
                        const Json& arguments, const Json& entry) {
     const SourceMap& source = debugger.source();
     if (command == "setDataBreakpoints") {
@@ -178,8 +217,9 @@ Breakpoint target_from(const Debugger& debugger, const Origin& origin, std::stri
         return watchpoint(entry.at("dataId").get<std::string>(), access, debugger.processor());
     }
     if (command == "setBreakpoints") {
-        const auto line = entry.at("line").get<std::uint64_t>() + 1 - origin.line;
-        return code_breakpoint(source.find_line(file_from(debugger, arguments.at("source")), line), source);
+        const auto file = file_for_breakpoint(debugger, client, arguments.at("source"));
+        const auto line = entry.at("line").get<std::uint64_t>() + 1 - client.line;
+        return code_breakpoint(source.find_line(file, line), source);
     }
     const std::string place = command == "setFunctionBreakpoints"
                                   ? entry.at("name").get<std::string>()
@@ -189,19 +229,19 @@ Breakpoint target_from(const Debugger& debugger, const Origin& origin, std::stri
 
 }  // namespace
 
-Json located(Json object, const Debugger& debugger, const Origin& origin, std::uint16_t address) {
+Json located(Json object, const Debugger& debugger, const Client& client, std::uint16_t address) {
     const Program& program = debugger.source().program();
     if (const auto at = source_line(program, address)) {
-        object["source"] = source_of(program, at->file);
-        object["line"] = at->line - 1 + origin.line;
+        object["source"] = source_of(program, client, at->file);
+        object["line"] = at->line - 1 + client.line;
     }
     return object;
 }
 
-Json inspect(const Debugger& debugger, const Origin& origin, std::string_view command,
+Json inspect(const Debugger& debugger, const Client& client, std::string_view command,
              const Json& arguments) {
     if (command == "stackTrace") {
-        return stack_trace(debugger, origin, arguments);
+        return stack_trace(debugger, client, arguments);
     }
     if (command == "scopes") {
         return scopes();
@@ -217,17 +257,41 @@ Json inspect(const Debugger& debugger, const Origin& origin, std::string_view co
         return source_text(debugger, arguments);
     }
     if (command == "loadedSources") {
-        return loaded_sources(debugger.source().program());
+        return loaded_sources(debugger.source().program(), client);
     }
     if (command == "disassemble") {
-        return disassembly(debugger, origin, arguments);
+        return disassembly(debugger, client, arguments);
     }
     return command == "dataBreakpointInfo" ? data_breakpoint_info(debugger, arguments) : Json();
 }
 
-Breakpoint breakpoint_from(const Debugger& debugger, const Origin& origin, std::string_view command,
+Json assign(Debugger& debugger, std::string_view command, const Json& arguments) {
+    const auto value = arguments.at("value").get<std::string>();
+    const unsigned bank = debugger.view().state.bank;
+    if (command == "setExpression") {
+        const auto target = arguments.at("expression").get<std::string>();
+        debugger.assign(target, value, bank);
+        return {{"value", evaluate(debugger, target)}};
+    }
+    const int scope = arguments.at("variablesReference").get<int>();
+    const auto name = arguments.at("name").get<std::string>();
+    const auto shown_value = [&] {
+        for (const Item& item : items_of(debugger, scope)) {
+            if (item.name == name) {
+                return item.value;
+            }
+        }
+        throw InputError(fmt::format("there is no variable {} under reference {}", shown(name), scope));
+    };
+    shown_value();
+    // A register's other names follow its own.
+    debugger.assign(name.substr(0, name.find(' ')), value, scope == kOtherBank ? bank ^ 1 : bank);
+    return {{"value", shown_value()}};
+}
+
+Breakpoint breakpoint_from(const Debugger& debugger, Client& client, std::string_view command,
                            const Json& arguments, const Json& entry) {
-    Breakpoint breakpoint = target_from(debugger, origin, command, arguments, entry);
+    Breakpoint breakpoint = target_from(debugger, client, command, arguments, entry);
     breakpoint.set_condition(get(entry, "condition", std::string()), debugger.processor());
     if (const auto text = get(entry, "logMessage", std::string()); !text.empty()) {
         breakpoint.set_message(text, debugger.processor());

@@ -1,12 +1,13 @@
 #pragma once
 
+#include <map>
 #include <nlohmann/json.hpp>
 #include <string>
 #include <string_view>
 
 #include "sw/debugger/debugger.h"
 
-// Private to the adapter: the requests that look at a program or set its breakpoints.
+// Private to the adapter: the requests that look at a program, change its variables or set its breakpoints.
 
 namespace obu::dap {
 
@@ -19,20 +20,26 @@ Value get(const Json& object, const char* key, const Value& fallback) {
     return found == object.end() || found->is_null() ? fallback : found->get<Value>();
 }
 
-/// What the client counts lines and columns from.
-struct Origin {
+/// How the client names places.
+struct Client {
+    /// What it counts from.
     int line = 1;
     int column = 1;
+    /// Files on its disk that equal a built-in source, by the index of that source.
+    std::map<std::uint32_t, std::string> copies = {};
 };
 
 /// The response's body; null for a command that is not about looking. Throws InputError or Json::exception.
-Json inspect(const Debugger& debugger, const Origin& origin, std::string_view command, const Json& arguments);
+Json inspect(const Debugger& debugger, const Client& client, std::string_view command, const Json& arguments);
+
+/// Carries out setVariable or setExpression, and returns the response's body. Throws as inspect() does.
+Json assign(Debugger& debugger, std::string_view command, const Json& arguments);
 
 /// One entry of a request that sets breakpoints. Throws InputError or Json::exception.
-Breakpoint breakpoint_from(const Debugger& debugger, const Origin& origin, std::string_view command,
+Breakpoint breakpoint_from(const Debugger& debugger, Client& client, std::string_view command,
                            const Json& arguments, const Json& entry);
 
 /// Adds the source and the line of an address to a stack frame or a breakpoint.
-Json located(Json object, const Debugger& debugger, const Origin& origin, std::uint16_t address);
+Json located(Json object, const Debugger& debugger, const Client& client, std::uint16_t address);
 
 }  // namespace obu::dap

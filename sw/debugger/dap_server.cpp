@@ -26,10 +26,11 @@ constexpr std::array<std::pair<std::string_view, Debugger::Motion>, 4> kMotions{
 
 Json capabilities() {
     Json result;
-    for (const char* name : {"ConfigurationDoneRequest", "FunctionBreakpoints", "ConditionalBreakpoints",
-                             "HitConditionalBreakpoints", "LogPoints", "DataBreakpoints",
-                             "InstructionBreakpoints", "DisassembleRequest", "EvaluateForHovers",
-                             "ExceptionInfoRequest", "LoadedSourcesRequest", "TerminateRequest"}) {
+    for (const char* name :
+         {"ConfigurationDoneRequest", "FunctionBreakpoints", "ConditionalBreakpoints",
+          "HitConditionalBreakpoints", "LogPoints", "DataBreakpoints", "InstructionBreakpoints",
+          "DisassembleRequest", "EvaluateForHovers", "ExceptionInfoRequest", "LoadedSourcesRequest",
+          "TerminateRequest", "SetVariable", "SetExpression"}) {
         result[std::string("supports") + name] = true;
     }
     return result;
@@ -225,7 +226,7 @@ private:
 
     Json answer(const std::string& command, const Json& arguments) {
         if (command == "initialize") {
-            origin_ = {get(arguments, "linesStartAt1", true) ? 1 : 0,
+            client_ = {get(arguments, "linesStartAt1", true) ? 1 : 0,
                        get(arguments, "columnsStartAt1", true) ? 1 : 0};
             return capabilities();
         }
@@ -262,10 +263,16 @@ private:
                 return {{"allThreadsContinued", true}};
             }
         }
+        if (command == "setVariable" || command == "setExpression") {
+            if (!is_halted_) {
+                throw InputError("the firmware is not halted");
+            }
+            return dap::assign(*debugger_, command, arguments);
+        }
         if (command == "exceptionInfo" && !fault_.empty()) {
             return {{"exceptionId", "firmware fault"}, {"description", fault_}, {"breakMode", "always"}};
         }
-        Json body = dap::inspect(*debugger_, origin_, command, arguments);
+        Json body = dap::inspect(*debugger_, client_, command, arguments);
         if (body.is_null()) {
             throw InputError(fmt::format("the request \"{}\" is not supported", command));
         }
@@ -293,8 +300,8 @@ private:
     Json set_breakpoints(const std::string& command, const Json& arguments) {
         const Json source = get(arguments, "source", Json::object());
         const auto reference = get(source, "sourceReference", 0);
-        Group& group = groups_[command + (reference > 0 ? std::to_string(reference)
-                                                        : get(source, "path", std::string()))];
+        Group& group =
+            groups_[fmt::format("{} {} {}", command, reference, get(source, "path", std::string()))];
         for (const Entry& entry : group.entries) {
             if (entry.bound != 0) {
                 debugger_->remove(entry.bound);
@@ -314,11 +321,11 @@ private:
         }
         try {
             const auto breakpoint =
-                dap::breakpoint_from(*debugger_, origin_, group.command, group.arguments, entry.request);
+                dap::breakpoint_from(*debugger_, client_, group.command, group.arguments, entry.request);
             entry.bound = debugger_->add(breakpoint);
             const Json result{{"id", entry.id}, {"verified", true}};
             return breakpoint.space == Breakpoint::Space::Code
-                       ? dap::located(result, *debugger_, origin_, breakpoint.address)
+                       ? dap::located(result, *debugger_, client_, breakpoint.address)
                        : result;
         } catch (const std::exception& error) {
             return {{"id", entry.id}, {"verified", false}, {"reason", "failed"}, {"message", error.what()}};
@@ -336,7 +343,7 @@ private:
     DapChannel channel_;
     Launcher launcher_;
     std::optional<Debugger> debugger_;
-    dap::Origin origin_;
+    dap::Client client_;
     std::map<std::string, Group> groups_;
     unsigned last_breakpoint_ = 0;
     std::uint64_t last_sequence_ = 0;

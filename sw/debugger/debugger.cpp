@@ -6,6 +6,7 @@
 #include "models/processors/picoblaze/location.h"
 #include "models/processors/picoblaze/picoblaze.h"
 #include "obusim/errors.h"
+#include "sw/debugger/assignment.h"
 
 namespace obu {
 namespace {
@@ -44,6 +45,11 @@ const PicoBlazeParams& Debugger::processor() const {
 MachineView Debugger::view() const {
     return {core_.state(), has_faulted_ && !history_.empty() ? history_.back().time : now(),
             [this](std::uint8_t port) { return controller_.peek(port); }};
+}
+
+void Debugger::assign(std::string_view target, std::string_view expression, unsigned bank) {
+    const StateChange change = parse_assignment(target, expression, bank, view(), processor());
+    change(dynamic_cast<Core&>(controller_.core_to_change()).state());
 }
 
 std::uint16_t Debugger::address() const {

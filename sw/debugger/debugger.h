@@ -4,6 +4,7 @@
 #include <deque>
 #include <map>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "models/processors/controller/controller_events.h"
@@ -31,7 +32,8 @@ public:
     virtual void log(const std::string& line) = 0;
 };
 
-/// Stops the firmware inside a running simulation. It only looks: the run's results stay as they would be.
+/// Stops the firmware inside a running simulation. Unless assign() is called, the run's results stay as they
+/// would be.
 class Debugger : private Supervisor {
 public:
     enum class Motion {
@@ -75,6 +77,9 @@ public:
     Breakpoint& breakpoint(std::uint64_t id);
     void remove(unsigned id);
     const std::map<unsigned, Breakpoint>& breakpoints() const { return breakpoints_; }
+
+    /// Gives a register of `bank`, z, c or scratch[N] the expression's value. Throws InputError.
+    void assign(std::string_view target, std::string_view expression, unsigned bank);
 
     const PicoBlazeParams& processor() const;
     const SourceMap& source() const { return source_; }

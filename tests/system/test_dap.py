@@ -1,8 +1,11 @@
 """`obusim debug --dap`, driven by the dap-python client, which checks each message against its own types."""
 
+import json
 import os
 import select
 import subprocess
+import zipfile
+from xml.etree import ElementTree
 
 import dap
 import pytest
@@ -187,6 +190,68 @@ def test_breakpoints_steps_and_watchpoints_in_own_firmware(obusim, start):
     assert "unknown name" in editor.refusal("evaluate", expression="evnts")
     assert "not supported" in editor.refusal("stepBack", threadId=1)
     assert editor.leave() == 0
+
+
+def test_a_breakpoint_in_a_built_in_source_holds_however_the_editor_names_it(obusim, checkout, start):
+    text = (checkout / "sw/firmware/jobs.psm").read_text()
+    line = 1 + [row.split(":")[0] for row in text.splitlines()].index("on_engine")
+    editor = start(*RUN)
+    editor.ask("launch")
+    editor.ask("setFunctionBreakpoints", breakpoints=[{"name": "on_engine"}])
+    editor.stop_after("configurationDone")
+    editor.ask("setFunctionBreakpoints", breakpoints=[])
+    given = editor.ask("stackTrace", threadId=1).stackFrames[0].source
+    from_an_earlier_session = {"name": given.name, "path": given.path, "sourceReference": 1}
+    from_neovim = {"path": f"dap-src://1/{given.sourceReference}/{given.path}"}
+    on_disk = {"path": str(obusim.write("copy/jobs.psm", "\ufeff" + text.replace("\n", "\r\n")))}
+    for source in ({"sourceReference": given.sourceReference}, from_an_earlier_session, from_neovim, on_disk):
+        editor.ask("setBreakpoints", source=source, breakpoints=[{"line": line}])
+        assert editor.stop_after("continue")[0] == "breakpoint"
+        frame = editor.ask("stackTrace", threadId=1).stackFrames[0]
+        assert (frame.name, frame.line) == ("on_engine", line)
+        editor.ask("setBreakpoints", source=source, breakpoints=[])
+    assert (frame.source.path, frame.source.sourceReference) == (on_disk["path"], None)
+
+    edited = {"path": str(obusim.write("edited/jobs.psm", "; one line more\n" + text))}
+    (refused,) = editor.ask("setBreakpoints", source=edited, breakpoints=[{"line": line}]).breakpoints
+    assert (refused.verified, "differs from the built-in jobs.psm" in refused.message) == (False, True)
+
+
+def test_the_firmware_goes_on_with_a_variable_that_the_editor_has_set(obusim, start):
+    path = str(obusim.write("counting.psm", COUNTING))
+    editor = start(*RUN)
+    editor.ask("launch", program=path)
+    editor.ask("setBreakpoints", source={"path": path}, breakpoints=[{"line": 8}])
+    assert "not halted" in editor.refusal("setExpression", expression="events", value="1")
+    editor.stop_after("configurationDone")
+    scopes = {scope.name: scope.variablesReference for scope in editor.ask("scopes", frameId=1).scopes}
+
+    def change(scope, name, value):
+        return {"variablesReference": scopes[scope], "name": name, "value": value}
+
+    assert editor.ask("setVariable", **change("Registers", "s1 events", "65'd")).value == "41 (65'd)"
+    editor.ask("setVariable", **change("Other bank", "s1 events", "77"))
+    editor.ask("setVariable", **change("Flags", "C", "1"))
+    editor.ask("setExpression", expression="scratch[1 + 1]", value="events + c")
+    editor.stop_after("continue")
+    assert [value[:2] for value in editor.scope("Scratchpad").values()][:3] == ["42", "00", "42"]
+    assert editor.scope("Other bank")["s1 events"] == "77 (119'd)"
+    assert "takes 00 to FF, not 100" in editor.refusal("setVariable", **change("Registers", "s0", "100"))
+    assert "cannot be set" in editor.refusal("setVariable", **change("Peripherals", "SLOT_SELECT", "0"))
+    assert "no variable" in editor.refusal("setVariable", **change("Flags", "s0", "0"))
+
+
+def test_the_vs_code_package_holds_what_its_manifests_name(build_folder):
+    with zipfile.ZipFile(build_folder / "obusim.vsix") as package:
+        manifest = ElementTree.fromstring(package.read("extension.vsixmanifest"))
+        extension = json.loads(package.read(manifest.find("{*}Assets/{*}Asset").get("Path")))
+        identity = manifest.find("{*}Metadata/{*}Identity")
+        assert (identity.get("Id"), identity.get("Version")) == (extension["name"], extension["version"])
+        assert b'"--dap"' in package.read("extension/" + extension["main"])
+        typed = {
+            entry.get("Extension") for entry in ElementTree.fromstring(package.read("[Content_Types].xml"))
+        }
+        assert {os.path.splitext(name)[1] for name in package.namelist()} == typed | {".xml"}
 
 
 def test_a_breakpoint_may_be_set_before_the_launch(obusim, start):

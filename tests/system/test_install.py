@@ -82,6 +82,7 @@ def test_the_installed_firmware_assembles_and_the_manual_is_whole(prefix, checko
     settings = ["--set", "run.duration_s=1", "--set", f"controller.firmware={firmware}"]
     run(prefix / "bin/obusim", "run", *settings, cwd=tmp_path)
     assert (prefix / "share/obusim/sw/firmware/main.psm").is_file()
+    assert (prefix / "share/obusim/obusim.vsix").is_file()
     assert sorted(os.listdir(prefix / "share/doc/obusim/docs")) == sorted(os.listdir(checkout / "docs"))
 
 

@@ -65,6 +65,11 @@ public:
     /// When the next instruction starts, if the core is awake.
     SimTime local_time() const { return time_of(core_.slot()); }
     const Processor& core() const { return core_; }
+    /// For a debugger that is about to change the core's state, after which no earlier pass of a loop counts.
+    Processor& core_to_change() {
+        loops_.forget();
+        return core_;
+    }
     const Params& params() const { return params_; }
 
     /// A promise that only SystemC processes act on the model before `time`. Until then the core runs ahead

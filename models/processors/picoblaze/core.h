@@ -95,11 +95,14 @@ public:
     CodeAddress next_address() const override { return state_.pc; }
     std::string location(CodeAddress address) const override;
     std::string disassemble(CodeAddress address) const override;
+    /// The last label at or before the address, as routines run into each other.
+    std::string routine(CodeAddress address) const override;
     std::vector<Register> registers() const override;
     std::optional<CodeAddress> find_write(std::uint8_t port, std::uint8_t value) const override;
 
     const PicoBlazeParams& params() const { return params_; }
     const CoreState& state() const { return state_; }
+    CoreState& state() { return state_; }
     const Instruction& instruction_at(std::uint16_t address) const { return code_[address]; }
     /// By stack faults, in Mode::Silicon. The four clocks that each takes are not counted.
     std::uint64_t resets() const { return resets_; }

@@ -18,6 +18,20 @@ std::string Core::disassemble(CodeAddress address) const {
     return obu::disassemble(address < words.size() ? words[address] : 0);
 }
 
+std::string Core::routine(CodeAddress address) const {
+    // The code before the vector has nothing to do with it.
+    const bool is_vector = address == interrupt_vector_;
+    std::string name = is_vector ? "interrupt vector" : "";
+    CodeAddress nearest = is_vector ? address : 0;
+    for (const auto& [label, start] : params_.program.labels) {
+        if (nearest <= start && start <= address) {
+            name = label;
+            nearest = start;
+        }
+    }
+    return name;
+}
+
 std::vector<Processor::Register> Core::registers() const {
     std::string bank;
     for (const std::uint8_t value : state_.registers()) {

@@ -133,6 +133,16 @@ TEST(Console, NoPassOfAnIdleLoopIsSkippedOverABreakpoint) {
     EXPECT_THAT(session.output, HasSubstr("at 0.500000 ms"));
 }
 
+TEST(Console, TheFirmwareGoesOnWithWhatWasSet) {
+    const Session session(
+        "tbreak 7\ncontinue\nset var count = count + 2\nset pc = 0\nset z = 2\nbreak 9\n"
+        "continue\nprint scratch[total]\nquit\n");
+    EXPECT_THAT(session.output, HasSubstr("count = 03"));
+    EXPECT_THAT(session.output, HasSubstr("scratch[total] = 01")) << "the loop has ended after one pass";
+    EXPECT_EQ(session.errors,
+              "\"pc\" cannot be set; name a register, z, c or scratch[N]\nz takes 00 to 01, not 02\n");
+}
+
 TEST(Console, ALogpointPrintsAndGoesOn) {
     const Session session("log test.psm:6 count is {count}, next {count + 1}\nc\n");
     EXPECT_THAT(session.lines(), ElementsAre());
