@@ -14,6 +14,7 @@
 #include "platform/results/summary/requirement.h"
 #include "platform/results/summary/summary_json.h"
 #include "platform/results/summary/summary_text.h"
+#include "platform/results/traces/firmware_timeline.h"
 #include "platform/results/traces/tracer.h"
 #include "platform/traffic/inputs/capture/capture_writer.h"
 
@@ -85,6 +86,22 @@ public:
         }
     }
 
+    void connect(Controller& controller) {
+        if (!tracers_.empty()) {
+            timeline_.emplace(controller, trace_window(), params_.max_traced_routines, tracers_);
+        }
+    }
+
+    std::vector<std::string> warnings() const {
+        const auto cut = timeline_ ? timeline_->cut_at() : std::nullopt;
+        if (!cut) {
+            return {};
+        }
+        return {fmt::format(
+            "the traces show no routines after {:.3f} ms; narrow the window, or raise output.firmware_rows",
+            to_milliseconds(*cut))};
+    }
+
     MessageId observe(const Stimulus& stimulus) {
         advance(stimulus.time);
         write_sent(stimulus.time);
@@ -154,6 +171,10 @@ private:
         return {params_, obu_, end, statistics_, busy_, awareness_, area_};
     }
 
+    TraceWindow trace_window() const {
+        return {params_.trace_start, params_.trace_end > SimTime{} ? params_.trace_end : SimTime::max()};
+    }
+
     void open_files(const Source& source) {
         for (const char* name : {"summary.json", "host.json", "latency.csv"}) {
             folder_->open(name);
@@ -168,8 +189,7 @@ private:
             series_.emplace(folder_->open("timeseries.csv"), params_.timeseries_step, obu_);
         }
         if (params_.trace) {
-            const TraceWindow window{params_.trace_start,
-                                     params_.trace_end > SimTime{} ? params_.trace_end : SimTime::max()};
+            const TraceWindow window = trace_window();
             tracers_.push_back(make_vcd_tracer(folder_->open("trace.vcd"), window, obu_));
             tracers_.push_back(make_perfetto_tracer(folder_->open("trace.json"), window, obu_));
         }
@@ -331,6 +351,7 @@ private:
     std::optional<MessageLog> log_;
     std::optional<TimeSeries> series_;
     std::vector<std::unique_ptr<Tracer>> tracers_;
+    std::optional<FirmwareTimeline> timeline_;
     std::optional<CaptureWriter> air_;
 };
 
@@ -342,6 +363,14 @@ Recorder::~Recorder() = default;
 
 void Recorder::connect(ObuProbes& probes) {
     parts_->connect(probes);
+}
+
+void Recorder::connect(Controller& controller) {
+    parts_->connect(controller);
+}
+
+std::vector<std::string> Recorder::warnings() const {
+    return parts_->warnings();
 }
 
 MessageId Recorder::observe(const Stimulus& stimulus) {

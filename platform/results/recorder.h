@@ -15,6 +15,8 @@
 
 namespace obu {
 
+class Controller;
+
 struct RunEnd {
     SimTime time{};
     /// Every key, resolved. run.threads goes to host.json, the rest to summary.json.
@@ -51,6 +53,9 @@ public:
 
     /// The observers never throw: what they find wrong comes out of the next observe() or finish().
     void connect(ObuProbes& probes);
+    /// Has the traces, if there are any, show the firmware's routines and interrupts.
+    void connect(Controller& controller);
+    std::vector<std::string> warnings() const;
 
     /// Takes every stimulus, a census too, when the kernel has reached its time and just before the OBU gets
     /// it. Returns the id to give the OBU, or kNoMessage for what is not a message.

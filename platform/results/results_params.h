@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <map>
 #include <optional>
 #include <string>
@@ -47,6 +48,8 @@ struct ResultsParams {
     SimTime trace_start{};
     /// Zero: the end of the run.
     SimTime trace_end{};
+    /// The traces show no more spans of routines than this.
+    std::uint64_t max_traced_routines = 1'000'000;
     /// The time that a row of timeseries.csv covers. Zero: no such file.
     SimTime timeseries_step = from_seconds(1);
     /// Report the best hit rate that any replacement policy could have reached.

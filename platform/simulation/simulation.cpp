@@ -46,6 +46,7 @@ struct Simulation::Parts {
           obu("obu", setup.obu),
           feeder("feeder", source(), recorder, obu, !is_timed()) {
         recorder.connect(obu.probes());
+        recorder.connect(obu.controller());
     }
 
     Source& source() const { return *setup.traffic.source; }
@@ -117,6 +118,9 @@ struct Simulation::Parts {
         if (const auto room = slot_counts(setup.obu).waiting; room < setup.obu.firmware.queue_depth) {
             result.warnings.push_back(
                 fmt::format("queue.depth is {} in effect: the engines need the rest of the 255 slots", room));
+        }
+        for (const auto& warning : recorder.warnings()) {
+            result.warnings.push_back(warning);
         }
         if (stall) {
             result.warnings.push_back(*stall);

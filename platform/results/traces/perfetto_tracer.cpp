@@ -35,7 +35,7 @@ public:
                     R"({"ph":"M","pid":1,"tid":0,"name":"process_name","args":{"name":"OBU"}})");
         std::vector<std::string> names{"radio", "own messages"};
         names.insert(names.end(), tracks_.names().begin(), tracks_.names().end());
-        names.insert(names.end(), {"ipm", "refused", "cache events", "console"});
+        names.insert(names.end(), {"ipm", "refused", "cache events", "console", "firmware"});
         for (std::size_t track = 0; track < names.size(); ++track) {
             write('M', track, fmt::format(R"("name":"thread_name","args":{{"name":"{}"}})", names[track]));
             write('M', track, fmt::format(R"("name":"thread_sort_index","args":{{"sort_index":{}}})", track));
@@ -107,8 +107,21 @@ public:
         }
     }
 
+    void routine(SimTime start, SimTime end, std::string_view name) override {
+        slice(end_tracks_ + kFirmware, cut(start), cut(end), name, "");
+    }
+
+    void interrupt(SimTime time, bool is_high) override {
+        if (time <= window_.start) {
+            is_first_high_ = is_high;
+        } else if (time < window_.end) {
+            write_interrupt(time, is_high);
+        }
+    }
+
     void finish(SimTime end) override {
         if (end >= window_.start) {
+            write_interrupt(window_.start, is_first_high_);
             write_level(window_.start, first_level_);
         }
         file_.write("\n]}\n");
@@ -116,7 +129,7 @@ public:
 
 private:
     enum FirstTrack : std::size_t { kRadio, kOwnMessages, kFirstBlock };
-    enum EndTrack : std::size_t { kIpm, kRefused, kCacheEvents, kConsole };
+    enum EndTrack : std::size_t { kIpm, kRefused, kCacheEvents, kConsole, kFirmware };
 
     /// A message that arrived before the window has no start for its flow, and only its label is given.
     std::string flow(MessageId id, const Message& message, std::string_view ends) const {
@@ -138,6 +151,12 @@ private:
                           waiting));
     }
 
+    void write_interrupt(SimTime time, bool is_high) {
+        write('C', kRadio,
+              fmt::format(R"("ts":{},"name":"interrupt","args":{{"request":{:d}}})", microseconds(cut(time)),
+                          is_high));
+    }
+
     void write(char phase, std::size_t track, std::string_view fields) {
         // The thread with the process's number would be shown as its main thread.
         file_.write(fmt::format(",\n{{\"ph\":\"{}\",\"pid\":1,\"tid\":{},{}}}", phase, track + 2, fields));
@@ -148,6 +167,7 @@ private:
     Tracks tracks_;
     std::size_t end_tracks_;
     unsigned first_level_ = 0;
+    bool is_first_high_ = false;
 };
 
 }  // namespace

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "obusim/obu_params.h"
@@ -44,6 +45,10 @@ public:
     /// These come in order of time.
     virtual void queue(const QueueLevel& level) = 0;
     virtual void console(const ConsoleLine& /*line*/) {}
+    /// The controller works in this routine. These come in order of time, and lie within the window.
+    virtual void routine(SimTime start, SimTime end, std::string_view name) = 0;
+    /// The controller's interrupt input changes. These come in order of time.
+    virtual void interrupt(SimTime time, bool is_high) = 0;
     /// The kernel has reached `now`.
     virtual void advance(SimTime /*now*/) {}
     virtual void finish(SimTime end) = 0;

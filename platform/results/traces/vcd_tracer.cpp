@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 #include <queue>
 #include <tuple>
 #include <utility>
@@ -14,6 +15,8 @@ namespace {
 /// A block may report a span only when it is over, so changes are held back this long.
 constexpr SimTime kLateness = from_seconds(0.25);
 constexpr unsigned kWordBits = 32;
+/// The format has no strings, so a name is a vector of characters, as in Verilog.
+constexpr unsigned kTextBits = 8 * 40;
 
 /// A value change dump as IEEE 1364 defines it.
 class VcdTracer : public Tracer {
@@ -31,6 +34,7 @@ public:
         done_ = declare("done", {{"rx_id", kWordBits}, {"tx_id", kWordBits}, {"outcome", 5}});
         queue_ = declare("queue", {{"waiting", 8}});
         lookups_ = declare("lookups", {{"hits", kWordBits}, {"misses", kWordBits}});
+        firmware_ = declare("firmware", {{"interrupt", 1}, {"routine", kTextBits}});
         blocks_ = signals_.size();
         for (const std::string& name : tracks_.names()) {
             declare(name, {{"rx_id", kWordBits}, {"tx_id", kWordBits}, {"busy", 1}});
@@ -72,12 +76,21 @@ public:
         }
     }
 
-    void queue(const QueueLevel& level) override {
-        // Not through set(): of two levels at one instant, the later holds even if it is 0.
-        if (level.time < window_.end) {
-            changes_.push({level.time, true, order_++, queue_, level.waiting});
+    void queue(const QueueLevel& level) override { set_level(level.time, queue_, level.waiting); }
+
+    void routine(SimTime start, SimTime end, std::string_view name) override {
+        const auto [known, is_new] = text_numbers_.emplace(name, texts_.size());
+        if (is_new) {
+            std::string& bits = texts_.emplace_back();
+            for (const char character : name.substr(0, kTextBits / 8)) {
+                bits += fmt::format("{:08b}", static_cast<unsigned char>(character));
+            }
         }
+        set(start, firmware_ + 1, known->second);
+        set(end, firmware_ + 1, 0);
     }
+
+    void interrupt(SimTime time, bool is_high) override { set_level(time, firmware_, is_high ? 1 : 0); }
 
     void advance(SimTime now) override { apply_until(now - kLateness); }
 
@@ -94,6 +107,7 @@ private:
     struct Signal {
         std::string code;
         unsigned bits;
+        /// Of a text, its place in texts_.
         std::uint64_t value = 0;
         std::uint64_t written = 0;
     };
@@ -125,8 +139,8 @@ private:
                                    static_cast<char>('A' + index / 26 % 26),
                                    static_cast<char>('A' + index / 676)};
             signals_.push_back({code, bits});
-            file_.write(
-                fmt::format("$var {} {} {} {} $end\n", bits == 1 ? "wire" : "integer", bits, code, name));
+            file_.write(fmt::format("$var {} {} {} {} $end\n",
+                                    bits == 1 || bits == kTextBits ? "wire" : "integer", bits, code, name));
         }
         file_.write("$upscope $end\n");
         return first;
@@ -138,6 +152,13 @@ private:
         }
     }
 
+    /// Of two levels at one instant, the later holds even if it is 0.
+    void set_level(SimTime time, std::size_t signal, std::uint64_t value) {
+        if (time < window_.end) {
+            changes_.push({time, true, order_++, signal, value});
+        }
+    }
+
     void apply_until(SimTime limit) {
         for (; !changes_.empty() && changes_.top().time <= limit; changes_.pop()) {
             const Change& change = changes_.top();
@@ -146,15 +167,18 @@ private:
                 time_ = change.time;
             }
             Signal& signal = signals_[change.signal];
-            signal.value = change.value & ((std::uint64_t{1} << signal.bits) - 1);
+            signal.value = change.value & ((std::uint64_t{1} << std::min(signal.bits, kWordBits)) - 1);
             if (has_started_) {
                 touched_.push_back(change.signal);
             }
         }
     }
 
-    static std::string value_line(Signal& signal) {
+    std::string value_line(Signal& signal) const {
         signal.written = signal.value;
+        if (signal.bits == kTextBits) {
+            return fmt::format("b{} {}\n", texts_[signal.value], signal.code);
+        }
         return signal.bits == 1 ? fmt::format("{}{}\n", signal.value, signal.code)
                                 : fmt::format("b{:b} {}\n", signal.value, signal.code);
     }
@@ -189,9 +213,13 @@ private:
     std::size_t done_ = 0;
     std::size_t queue_ = 0;
     std::size_t lookups_ = 0;
+    std::size_t firmware_ = 0;
     std::size_t blocks_ = 0;
     std::uint64_t hits_ = 0;
     std::uint64_t misses_ = 0;
+    /// In binary digits.
+    std::vector<std::string> texts_{"0"};
+    std::map<std::string, std::size_t> text_numbers_;
 
     std::priority_queue<Change, std::vector<Change>, std::greater<>> changes_;
     std::uint64_t order_ = 0;
