@@ -5,6 +5,19 @@ include(GoogleTest)
 add_subdirectory(support)
 add_subdirectory(fuzz)
 
+# Only the tests need the C firmware, and so a cross compiler. It is built as a user builds it.
+find_program(RISCV_GCC riscv64-unknown-elf-gcc)
+find_program(GNU_MAKE make)
+if(RISCV_GCC AND GNU_MAKE)
+    set(firmware ${PROJECT_SOURCE_DIR}/sw/firmware/c)
+    file(GLOB firmware_sources CONFIGURE_DEPENDS ${firmware}/*.[chS] ${firmware}/link.ld ${firmware}/Makefile)
+    add_custom_command(OUTPUT ${PROJECT_BINARY_DIR}/firmware.elf
+        COMMAND ${GNU_MAKE} --silent -C ${firmware} OUTPUT=${PROJECT_BINARY_DIR}/firmware.elf
+                WERROR=$<$<BOOL:${OBUSIM_WERROR}>:-Werror>
+        DEPENDS ${firmware_sources} VERBATIM)
+    add_custom_target(c_firmware ALL DEPENDS ${PROJECT_BINARY_DIR}/firmware.elf)
+endif()
+
 # obusim_tests(NAME libs...): the program NAME_tests, from this folder's *_test.cpp files.
 function(obusim_tests name)
     file(GLOB sources CONFIGURE_DEPENDS *_test.cpp)

@@ -3,6 +3,7 @@
 import csv
 import json
 import os
+import shutil
 import subprocess
 from dataclasses import dataclass
 from functools import cached_property
@@ -112,6 +113,19 @@ def build_folder():
     if not (PROGRAM.parent / "CMakeCache.txt").is_file():
         pytest.skip("the program under test lies in no build folder")
     return PROGRAM.parent
+
+
+@pytest.fixture(scope="session")
+def c_firmware(build_folder):
+    if not shutil.which("riscv64-unknown-elf-gcc"):
+        pytest.skip("gcc-riscv64-unknown-elf is not installed")
+    return build_folder / "firmware.elf"
+
+
+@pytest.fixture(params=["picoblaze", "c"])
+def firmware(request):
+    """The settings that choose each of the two shipped firmwares."""
+    return {"controller.firmware": request.getfixturevalue("c_firmware")} if request.param == "c" else {}
 
 
 @pytest.fixture(scope="session")

@@ -96,6 +96,32 @@ def test_icarus_reads_the_constants_of_the_include_file(obusim):
     assert shown.upper().split() == [value for _, value in constants]
 
 
+def test_the_c_firmwares_header_is_current(obusim, checkout):
+    header = checkout / "sw/firmware/c/obu_registers.h"
+    assert header.read_text(encoding="utf-8") == obusim("registers", "c").stdout
+
+
+@pytest.mark.parametrize("language", ["c", "c++"])
+def test_a_compiler_finds_the_assemblers_ports_and_values_in_the_c_header(obusim, language):
+    obusim.write("map.h", obusim("registers", "c").stdout)
+    lines = ["#include <assert.h>", "#include <stddef.h>", '#include "map.h"']
+    for is_value, name, number in re.findall(
+        r"^( *)CONSTANT (\w+), (\w\w)", obusim("registers", "psm").stdout, re.M
+    ):
+        member = re.sub(r"_(\d)$", r"[\1]", name)
+        found = name if is_value else f"offsetof(struct obu_registers, {member})"
+        lines.append(f'static_assert({found} == 0x{number}, "{name}");')
+    assert len(lines) > 100
+
+    def errors(last_line):
+        obusim.write("check.txt", "\n".join([*lines, last_line, ""]))
+        command = ["gcc", "-x", language, "-fsyntax-only", "-Wall", "-Wextra", "-pedantic", "check.txt"]
+        return subprocess.run(command, cwd=obusim.folder, capture_output=True, text=True, check=False).stderr
+
+    assert errors("void pass(void) { OBU->VERDICT = VERDICT_PASS; }") == ""
+    assert "read-only" in errors("void slip(void) { OBU->SLOT_KIND = KIND_OWN; }")
+
+
 @pytest.mark.skipif(not shutil.which("ghdl"), reason="GHDL is not installed")
 def test_ghdl_accepts_the_package(obusim):
     obusim.write("map.vhd", obusim("registers", "VHDL").stdout)

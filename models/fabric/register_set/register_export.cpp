@@ -2,7 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <map>
+
 #include "models/fabric/register_set/register_map.h"
+#include "models/lib/base/text.h"
 
 namespace obu {
 namespace {
@@ -63,7 +66,71 @@ std::string values_of(const Register& reg) {
     return text;
 }
 
+/// Typed, so that a debugger shows a variable's value by its name.
+std::string c_enumerations() {
+    std::string text;
+    for (const auto& group : register_groups()) {
+        for (const auto& reg : group.registers) {
+            if (reg.values.empty()) {
+                continue;
+            }
+            text += fmt::format("\n// The {} of {}.\nenum obu_{} {{\n", reg.has_flags ? "bits" : "values",
+                                reg.name, to_lower(reg.name));
+            for (const auto& value : reg.values) {
+                text += fmt::format("    {} = 0x{:02X},  // {}\n", value.name, value.value, value.meaning);
+            }
+            text += "};\n";
+        }
+    }
+    return text;
+}
+
+std::string c_members() {
+    std::map<unsigned, const Register*> by_port;
+    for (const auto& group : register_groups()) {
+        for (const auto& reg : group.registers) {
+            by_port.emplace(static_cast<unsigned>(reg.first_port), &reg);
+        }
+    }
+    std::string text;
+    unsigned next_port = 0;
+    for (const auto& [port, reg] : by_port) {
+        if (port > next_port) {
+            text += fmt::format("    const uint8_t unmapped_{:02X}[{}];\n", next_port, port - next_port);
+        }
+        text +=
+            fmt::format("    // 0x{:02X} ({}) {}\n    {}volatile uint8_t {}{};\n", port, name_of(reg->access),
+                        reg->meaning, reg->access == RegisterAccess::Read ? "const " : "", reg->name,
+                        reg->bytes > 1 ? fmt::format("[{}]", reg->bytes) : "");
+        next_port = port + reg->bytes;
+    }
+    return text;
+}
+
 }  // namespace
+
+std::string register_map_as_c(std::uint32_t base) {
+    return fmt::format(R"(// {}
+// Write `OBU->VERDICT = VERDICT_PASS`. Every access is one byte wide, and byte 0 of a wider register is the
+// least significant. The numbers in the comments are hex.
+// clang-format off
+#ifndef OBU_REGISTERS_H
+#define OBU_REGISTERS_H
+
+#include <stdint.h>
+
+#ifndef OBU_BASE
+#define OBU_BASE 0x{:08X}u
+#endif
+#define OBU ((struct obu_registers *)OBU_BASE)
+
+struct obu_registers {{
+{}}};
+{}
+#endif
+)",
+                       kOrigin, base, c_members(), c_enumerations());
+}
 
 std::string register_map_as_psm() {
     return fmt::format("; {}\n{}", kOrigin, constants_in({";", "CONSTANT {}, {:02X}"}));

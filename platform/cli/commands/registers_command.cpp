@@ -12,14 +12,16 @@ namespace obu {
 namespace {
 
 ExitStatus print_registers(const Arguments& arguments) {
-    const std::map<std::string, std::string (*)()> formats{{"markdown", register_map_as_markdown},
-                                                           {"psm", register_map_as_psm},
-                                                           {"verilog", register_map_as_verilog},
-                                                           {"vhdl", register_map_as_vhdl}};
+    const std::map<std::string, std::string (*)()> formats{
+        {"c", [] { return register_map_as_c(0x4000'0000); }},
+        {"markdown", register_map_as_markdown},
+        {"psm", register_map_as_psm},
+        {"verilog", register_map_as_verilog},
+        {"vhdl", register_map_as_vhdl}};
     const auto name = arguments.value("FORMAT").value_or("markdown");
     const auto format = formats.find(to_lower(name));
     if (format == formats.end()) {
-        throw InputError(fmt::format("unknown format \"{}\"; use markdown, psm, verilog or vhdl", name));
+        throw InputError(fmt::format("unknown format \"{}\"; use markdown, c, psm, verilog or vhdl", name));
     }
     print_output(format->second());
     return ExitStatus::Done;
@@ -30,8 +32,9 @@ ExitStatus print_registers(const Arguments& arguments) {
 Subcommand registers_command() {
     return {"registers",
             "Print the register map, as a manual page or as constants for firmware or HDL",
-            {{Parameter::Kind::Optional, "FORMAT", "", "markdown (the default), psm, verilog or vhdl"}},
-            {"obusim registers psm > registers.psm", "obusim registers vhdl > obu_registers.vhd"},
+            {{Parameter::Kind::Optional, "FORMAT", "", "markdown (the default), c, psm, verilog or vhdl"}},
+            {"obusim registers psm > registers.psm", "obusim registers c > obu_registers.h",
+             "obusim registers vhdl > obu_registers.vhd"},
             print_registers};
 }
 
