@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <iterator>
 #include <nlohmann/json.hpp>
 
 namespace obu {
@@ -38,8 +39,8 @@ struct Section {
     }
 };
 
-const char* role_of(const Comparison& row) {
-    return row.is_input ? "input" : "prediction";
+std::string role_of(const Comparison& row) {
+    return std::string(kRoleNames.at(static_cast<std::size_t>(row.role)));
 }
 
 std::string figure_text(double value) {
@@ -71,15 +72,34 @@ std::vector<Section> sections_of(const std::vector<Comparison>& rows) {
     return sections;
 }
 
+/// Empty if no row has this role.
+std::string errors_of(const std::vector<Comparison>& rows, Role role, std::string_view heading) {
+    std::vector<Comparison> chosen;
+    std::copy_if(rows.begin(), rows.end(), std::back_inserter(chosen),
+                 [role](const Comparison& row) { return row.role == role; });
+    if (chosen.empty()) {
+        return "";
+    }
+    const auto size = [](const Comparison& row) { return std::abs(row.error_percent()); };
+    std::stable_sort(chosen.begin(), chosen.end(),
+                     [&](const auto& a, const auto& b) { return size(a) < size(b); });
+    const double median = (size(chosen[(chosen.size() - 1) / 2]) + size(chosen[chosen.size() / 2])) / 2;
+    const Comparison& worst = chosen.back();
+    return fmt::format(
+        "- {}: {}. Median error {:.1f}%, worst {:.1f}% ({} {}); {} off by more than 5%.\n", heading,
+        chosen.size(), median, size(worst), worst.engine, worst.quantity,
+        std::count_if(chosen.begin(), chosen.end(), [&](const auto& row) { return size(row) > 5; }));
+}
+
 std::string tally(const std::vector<Comparison>& rows) {
     const auto count = [&rows](auto predicate) { return std::count_if(rows.begin(), rows.end(), predicate); };
-    const auto predictions = count([](const auto& row) { return !row.is_input; });
-    return fmt::format(
-        "Within tolerance: {} of {} predictions, {} of {} inputs. Known deviations: {}. Failed: {}.\n",
-        count([](const auto& row) { return !row.is_input && row.is_within_tolerance(); }), predictions,
-        count([](const auto& row) { return row.is_input && row.is_within_tolerance(); }),
-        rows.size() - predictions, count([](const auto& row) { return row.is_known_deviation(); }),
-        count([](const auto& row) { return row.has_failed(); }));
+    return errors_of(rows, Role::Prediction, "Published figures predicted") +
+           errors_of(rows, Role::Input, "Published figures used to build a model, and so no evidence") +
+           errors_of(rows, Role::Theory, "Closed forms") +
+           fmt::format("- Repeats, not counted above: {}. Known deviations: {}. Failed: {}.\n",
+                       count([](const auto& row) { return row.role == Role::Repeat; }),
+                       count([](const auto& row) { return row.is_known_deviation(); }),
+                       count([](const auto& row) { return row.has_failed(); }));
 }
 
 std::string aligned(const std::vector<Cells>& table) {
@@ -115,8 +135,7 @@ std::string comparisons_as_text(const std::vector<Comparison>& rows) {
         }
         text += '\n';
     }
-    return text + tally(rows) +
-           "Only predictions are evidence: the model was given each input, or shaped to fit it.\n";
+    return text + tally(rows);
 }
 
 std::string comparisons_as_markdown(const std::vector<Comparison>& rows) {

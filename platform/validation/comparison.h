@@ -1,9 +1,24 @@
 #pragma once
 
+#include <array>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace obu {
+
+/// What agreement with a figure shows.
+enum class Role {
+    /// The figure had no part in building the model, so agreement is evidence.
+    Prediction,
+    /// The model was given the figure, or shaped with it in view.
+    Input,
+    /// Another row's cycles at another clock.
+    Repeat,
+    /// A closed form, which checks the simulator and says nothing of hardware.
+    Theory,
+};
+inline constexpr std::array<std::string_view, 4> kRoleNames{"prediction", "input", "repeat", "theory"};
 
 /// A figure from a paper or from theory, beside the model's.
 struct Comparison {
@@ -16,8 +31,7 @@ struct Comparison {
     double published = 0;
     double simulated = 0;
     double tolerance_percent = 0;
-    /// The model was given the figure, or shaped to fit it, so agreement is no evidence.
-    bool is_input = false;
+    Role role = Role::Prediction;
     std::string paper;
     std::string source;
     std::string note;

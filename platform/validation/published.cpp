@@ -130,11 +130,11 @@ Comparison read_figure(const toml::table& figure) {
     row.source = field<std::string>(figure, "source");
     row.note = figure["note"].value_or("");
     row.deviation = figure["deviation"].value_or("");
-    const auto role = field<std::string>(figure, "role");
-    row.is_input = role == "input";
-    if (!row.is_input && role != "prediction") {
-        fail(figure.source(), "role must be input or prediction");
+    const auto* role = std::find(kRoleNames.begin(), kRoleNames.end(), field<std::string>(figure, "role"));
+    if (role == kRoleNames.end()) {
+        fail(figure.source(), "role must be prediction, input, repeat or theory");
     }
+    row.role = static_cast<Role>(role - kRoleNames.begin());
     return row;
 }
 

@@ -111,6 +111,8 @@ std::vector<Comparison> compare_radio(std::string_view radio) {
                 100 * published,
                 100 * simulated,
                 15};
+            // No constant is fitted, but the access rules were settled with these curves in view.
+            row.role = Role::Input;
             row.paper = paper.title;
             row.source = paper.source;
             return rows.emplace_back(std::move(row));

@@ -65,6 +65,7 @@ Comparison row_for(std::string variant, std::string quantity, std::string unit, 
                    std::string source) {
     Comparison row{std::string(kWholeObu), std::move(variant), "p256", std::move(quantity), std::move(unit)};
     row.tolerance_percent = tolerance_percent;
+    row.role = Role::Theory;
     row.paper = "The default OBU with its firmware, against closed forms";
     row.source = std::move(source);
     return row;

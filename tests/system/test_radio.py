@@ -68,7 +68,7 @@ def test_the_fading_range_of_an_old_config_still_sets_how_far_the_radio_hears(ob
 def test_validate_has_rows_for_the_radio(obusim, radio):
     rows = json.loads(obusim("validate", "--only", radio, "--json").stdout)
     assert len(rows) >= 6
-    assert {(row["engine"], row["role"]) for row in rows} == {(radio, "prediction")}
+    assert {(row["engine"], row["role"]) for row in rows} == {(radio, "input")}
 
 
 def published_curves(path):

@@ -39,12 +39,30 @@ TEST(PublishedFigures, AMissOnEitherSideFailsUnlessItsCauseIsKnown) {
     EXPECT_FALSE(known.is_within_tolerance());
 }
 
+TEST(PublishedFigures, TheHeadlineIsTheMedianAndWorstOfThePredictionsAlone) {
+    std::vector<Comparison> rows;
+    for (const auto& [role, simulated] : {std::pair{Role::Prediction, 99.0},
+                                          {Role::Prediction, 102},
+                                          {Role::Prediction, 104},
+                                          {Role::Prediction, 90},
+                                          {Role::Input, 100},
+                                          {Role::Input, 130},
+                                          {Role::Repeat, 90}}) {
+        rows.push_back({"mine", "", "", "cycles", "cycles", 100, simulated, 50, role});
+    }
+    const std::string text = comparisons_as_text(rows);
+    for (const char* part : {"predicted: 4. Median error 3.0%, worst 10.0% (mine cycles); 1 off by",
+                             "no evidence: 2. Median error 15.0%, worst 30.0%", "not counted above: 1."}) {
+        EXPECT_NE(text.find(part), std::string::npos) << part << " in\n" << text;
+    }
+}
+
 TEST(PublishedFigures, EveryFormatShowsAMissAndTheCauseOfADeviation) {
     const std::vector rows{verification("published = 950"),
                            verification("published = 950\ndeviation = 'a misprint'")};
     for (const std::string& text : {comparisons_as_text(rows), comparisons_as_markdown(rows)}) {
         for (const char* part :
-             {"FAILED", "+5.26%", "deviation (1)", "a misprint", "0 of 2 predictions", "Failed: 1"}) {
+             {"FAILED", "+5.26%", "deviation (1)", "a misprint", "predicted: 2.", "Failed: 1"}) {
             EXPECT_NE(text.find(part), std::string::npos) << part << " in\n" << text;
         }
     }
