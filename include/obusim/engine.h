@@ -59,6 +59,28 @@ struct EngineFacts {
     bool timing_is_typed_in = false;
 };
 
+/// How an engine verifies with multiples of the signer's key that it has worked out before, and that the
+/// cache keeps.
+class KeyTables {
+public:
+    struct Shape {
+        /// Of the points on offer, those that a table holds. The key itself is not among them.
+        unsigned points = 0;
+        std::size_t point_bytes = 0;
+        /// What each engine needs beyond EngineFacts to work with a table.
+        std::uint64_t engine_memory_bits = 0;
+
+        std::size_t bytes() const { return points * point_bytes; }
+    };
+
+    virtual ~KeyTables() = default;
+
+    virtual Shape shape() const = 0;
+    /// Runs a verification with its key's table. If `table` is empty, the job first builds it there.
+    virtual JobRun execute(const EcJob& job, Bytes& table) const = 0;
+    virtual JobCost estimate(const EcJob& job, bool builds_table) const = 0;
+};
+
 /// A processor for the jobs of some schemes, without the kernel. Its time is the cycles that its own datapath
 /// counts, or that its cost model gives. No call depends on earlier jobs.
 ///
@@ -85,6 +107,10 @@ public:
     // run() and price(), with the operands as numbers.
     virtual JobRun execute(const EcJob& job);
     virtual JobCost estimate(const EcJob& job) const;
+
+    /// For a cache with room for this many points beside each key, at least one. Null if the engine cannot
+    /// use them. The engine must outlive the result.
+    virtual std::unique_ptr<KeyTables> key_tables(unsigned /*points*/) const { return nullptr; }
 
     /// Runs a part of the datapath for comparison with its paper: "point_add_cycles", say, as a mean over
     /// seeded operands. Nothing if the engine has no such quantity. configs/published/README.md lists the

@@ -76,6 +76,8 @@ struct ObuParams {
 
     std::size_t cache_entries = 81;
     Replacement cache_policy = Replacement::Lru;
+    /// The room beside each cached key for an engine's KeyTables.
+    unsigned precomputed_points = 0;
     /// The CAs from the air that the key container has room for.
     std::size_t learned_authorities = 8;
     /// The unknown signers that the next own CAM can ask for: up to 32. With 0 the OBU neither asks nor

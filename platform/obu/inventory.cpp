@@ -13,6 +13,7 @@
 #include "models/units/revocation/revocation_store.h"
 #include "models/units/signature/signature_unit.h"
 #include "obusim/errors.h"
+#include "platform/obu/precomputation.h"
 #include "platform/obu/processor_choice.h"
 
 namespace obu {
@@ -102,12 +103,15 @@ std::vector<MemoryBlock> memories_of(const ObuParams& params) {
     std::uint64_t engine_bits =
         params.signing_engine ? params.signing_engine->engine->facts().memory_bits : 0;
     for (const EngineGroup& group : params.pool()) {
-        engine_bits += group.count * group.engine->facts().memory_bits;
+        const auto tables = key_tables_of(group, params);
+        engine_bits += group.count * (group.engine->facts().memory_bits +
+                                      (tables ? tables->shape().engine_memory_bits : 0));
     }
     std::vector<MemoryBlock> memories{
         {"slots", (slots.received + slots.own) * bits_in(slot_layout(records))},
         {"noc_interfaces", Inlet::kBufferedMessages * records.widths().message * 2 * 8},
         {"cache", 8 * params.cache_entries * records.bytes<SignerRecord>()},
+        {"precomputed_points", precomputed_point_bits(params, records.widths().key)},
         {"replay_filter",
          params.firmware.check_replay ? ReplayFilter::kEntryBits * params.replay_entries : 0},
         {"heard_table", HeardTable::kEntries * HeardTable::kEntryBits},

@@ -103,6 +103,7 @@ void check_units(const Fields& fields, const ObuParams& params) {
     fields.range("revocation_periods", params.revocation_periods, 1, 8);
     fields.up_to("nonces", params.nonces, NonceKind::Rfc6979);
     fields.range("cache_entries", params.cache_entries, 0, kMostTableEntries);
+    fields.range("precomputed_points", params.precomputed_points, 0, 128);
     fields.up_to("cache_policy", params.cache_policy, Replacement::Random);
     fields.range("learned_authorities", params.learned_authorities, 0, 256);
     if (params.firmware.check_replay) {

@@ -18,6 +18,7 @@
 #include "platform/obu/firmware_watch.h"
 #include "platform/obu/inventory.h"
 #include "platform/obu/params_check.h"
+#include "platform/obu/precomputation.h"
 #include "platform/obu/processor_choice.h"
 #include "platform/obu/reset_gate.h"
 #include "platform/obu/software_engine.h"
@@ -35,9 +36,10 @@ std::vector<SignatureUnit::Params> engine_units(const ObuParams& params) {
     const auto software = software_engine(params.software, params.pool());
     for (const EngineGroup& group : params.pool()) {
         const unsigned lanes = lanes_of(*group.engine, params.schemes);
+        const auto tables = key_tables_of(group, params);
         for (unsigned i = 0; i < group.count; ++i, first_lane += lanes) {
             units.push_back({group.engine, group.clock_mhz, params.backend, lanes, first_lane, Block::Engine,
-                             static_cast<unsigned>(units.size()), software});
+                             static_cast<unsigned>(units.size()), software, tables});
         }
     }
     if (const auto& signing = params.signing_engine) {
@@ -60,7 +62,8 @@ Dna::Params dna_params(const ObuParams& params) {
             return engine->takes(scheme, operation);
         };
         for (unsigned lane = 0; lane < unit.lanes; ++lane) {
-            dna.engines.push_back({data_bus::engine(node) + lane, takes, unit.block == Block::SigningEngine});
+            dna.engines.push_back({data_bus::engine(node) + lane, takes, unit.block == Block::SigningEngine,
+                                   unit.tables ? unit.tables->shape().bytes() : 0});
         }
         ++node;
     }
@@ -105,7 +108,9 @@ struct SecurityModule::Parts {
           key_bus("key_bus", local_bus(params), Block::Cache),
           hash("hash", params.hash_clock_mhz, params.schemes),
           cipher("cipher", {params.module_clock_mhz, params.cipher_cores}, records),
-          cache("cache", {params.cache_entries, params.cache_policy, params.seed}, records),
+          cache("cache",
+                {params.cache_entries, params.cache_policy, params.seed, key_table_shape(params).bytes()},
+                records),
           keys("keys", params.keys, params.learned_authorities, records),
           revocation(
               "revocation",

@@ -65,7 +65,7 @@ double CostModel::windows(const U256& u1, const U256& u2) const {
            (nonzero_digits(u1) + nonzero_digits(u2) - 1) * cost(Routine::PointAdd);
 }
 
-Cycles CostModel::estimate(const EcJob& job) const {
+Cycles CostModel::estimate(const EcJob& job, unsigned known) const {
     if (!operands_in_range(job)) {
         return kCallCycles;
     }
@@ -77,8 +77,10 @@ Cycles CostModel::estimate(const EcJob& job) const {
         const double overlapped = std::max(generator_table_ + windows(job.k), inversion());
         return overlapped + inversion() + cost(Routine::AffineX);
     };
+    const double key_table =
+        known == 0 ? table_ : (std::tuple_size_v<Table> - 1 - known) * cost(Routine::PointAdd);
     const auto verdict = [&](const U256& u1, const U256& u2) {
-        return cost(Routine::CheckPoint) + generator_table_ + table_ + windows(u1, u2) + inversion() +
+        return cost(Routine::CheckPoint) + generator_table_ + key_table + windows(u1, u2) + inversion() +
                cost(Routine::AffineX) + cost(Routine::AddScalars);
     };
 

@@ -14,7 +14,8 @@ public:
     CostModel(const Firmware& firmware, const CurveContext& context, TablesBuilt tables,
               const Moments& inversion);
 
-    Cycles estimate(const EcJob& job) const;
+    /// With this many multiples of the job's point known, from 2P on.
+    Cycles estimate(const EcJob& job, unsigned known = 0) const;
 
 private:
     double cost(Routine routine) const { return routines_[static_cast<std::size_t>(routine)]; }

@@ -1,7 +1,10 @@
 #include "models/engines/huang/huang_engine.h"
 
+#include <algorithm>
+
 #include "models/engines/huang/cost_model.h"
 #include "models/engines/huang/measurements.h"
+#include "models/engines/huang/stored_points.h"
 #include "models/lib/files/files.h"
 
 namespace obu {
@@ -73,7 +76,37 @@ public:
         return huang::measure(firmware_, context(curve), quantity);
     }
 
+    std::unique_ptr<KeyTables> key_tables(unsigned points) const override {
+        return std::make_unique<WindowTables>(*this, points);
+    }
+
 private:
+    /// Keeps the start of each key's window table. A job works out the rest.
+    class WindowTables final : public KeyTables {
+    public:
+        WindowTables(const HuangEngine& engine, unsigned points)
+            : engine_(engine), points_(std::min<unsigned>(points, std::tuple_size_v<Table> - 1)) {}
+
+        Shape shape() const override { return {points_, kStoredPointBytes}; }
+
+        JobRun execute(const EcJob& job, Bytes& table) const override {
+            auto multiples = points_in(table);
+            const JobRun run =
+                run_job(engine_.firmware_, engine_.context(job.curve), engine_.tables_, job, &multiples);
+            multiples.resize(std::min<std::size_t>(multiples.size(), points_));
+            table = stored_form(multiples);
+            return run;
+        }
+
+        JobCost estimate(const EcJob& job, bool builds_table) const override {
+            return {engine_.cost_models_[index(job.curve)].value().estimate(job, builds_table ? 0 : points_)};
+        }
+
+    private:
+        const HuangEngine& engine_;
+        unsigned points_;
+    };
+
     static std::size_t index(CurveId id) { return static_cast<std::size_t>(id); }
     const CurveContext& context(CurveId id) const { return contexts_[index(id)].value(); }
 

@@ -31,11 +31,12 @@ Jacobian Syscomp::add(const Jacobian& p, const Jacobian& q) {
     return points_are_equal ? call(Routine::PointDouble, {q.x, q.y, q.z}) : sum;
 }
 
-Table Syscomp::build_table(const Point& point) {
+Table Syscomp::build_table(const Point& point, const std::vector<Jacobian>& known) {
     const Jacobian p = to_jacobian(point);
-    Table table{p, call(Routine::PointDouble, {p.x, p.y, p.z})};
-    for (std::size_t i = 2; i < table.size(); ++i) {
-        table[i] = add(table[i - 1], p);
+    Table table{p};
+    std::copy(known.begin(), known.end(), table.begin() + 1);
+    for (std::size_t i = 1 + known.size(); i < table.size(); ++i) {
+        table[i] = i == 1 ? call(Routine::PointDouble, {p.x, p.y, p.z}) : add(table[i - 1], p);
     }
     return table;
 }

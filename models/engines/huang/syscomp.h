@@ -1,6 +1,7 @@
 #pragma once
 
 #include <initializer_list>
+#include <vector>
 
 #include "models/engines/huang/firmware.h"
 #include "models/engines/huang/processor.h"
@@ -45,7 +46,8 @@ public:
     /// The inputs go to X1, Y1, Z1, X2, and so on.
     Outputs call(Routine routine, std::initializer_list<Value> inputs);
     Jacobian add(const Jacobian& p, const Jacobian& q);
-    Table build_table(const Point& point);
+    /// `known` is 2P, 3P and so on, as far as they need not be worked out.
+    Table build_table(const Point& point, const std::vector<Jacobian>& known = {});
     /// PM for one term, and DPM for two, which share their doublings.
     Jacobian multiply(std::initializer_list<Term> terms);
     Value power(const Value& base, const U256& exponent);

@@ -7,11 +7,13 @@ namespace {
 
 class Sysctrl {
 public:
-    Sysctrl(const Firmware& firmware, const CurveContext& context, TablesBuilt tables, const EcJob& job)
+    Sysctrl(const Firmware& firmware, const CurveContext& context, TablesBuilt tables, const EcJob& job,
+            std::vector<Jacobian>* multiples)
         : firmware_(firmware),
           context_(context),
           tables_(tables),
           job_(job),
+          multiples_(multiples),
           unit_(firmware, context.parameters) {}
 
     JobRun run() {
@@ -116,6 +118,11 @@ private:
     }
 
     Table table_of(const Point& point) {
+        if (multiples_ != nullptr) {
+            const Table table = unit_.build_table(point, *multiples_);
+            multiples_->assign(table.begin() + 1, table.end());
+            return table;
+        }
         return tables_ == TablesBuilt::None ? Syscomp(firmware_, context_.parameters).build_table(point)
                                             : unit_.build_table(point);
     }
@@ -141,6 +148,7 @@ private:
     const CurveContext& context_;
     TablesBuilt tables_;
     const EcJob& job_;
+    std::vector<Jacobian>* multiples_;
     Syscomp unit_;
 };
 
@@ -152,11 +160,12 @@ CurveContext::CurveContext(const Firmware& firmware, CurveId id)
       root_exponent(curve.mod_p.add(curve.p >> 2, U256::of(1))),
       generator_table(Syscomp(firmware, parameters).build_table(curve.generator)) {}
 
-JobRun run_job(const Firmware& firmware, const CurveContext& context, TablesBuilt tables, const EcJob& job) {
+JobRun run_job(const Firmware& firmware, const CurveContext& context, TablesBuilt tables, const EcJob& job,
+               std::vector<Jacobian>* multiples) {
     if (!operands_in_range(job)) {
         return {{}, {kCallCycles}};
     }
-    return Sysctrl(firmware, context, tables, job).run();
+    return Sysctrl(firmware, context, tables, job, multiples).run();
 }
 
 }  // namespace obu::huang

@@ -19,7 +19,9 @@ struct CurveContext {
     Table generator_table;
 };
 
-/// The paper's Sysctrl: runs one job's protocol.
-JobRun run_job(const Firmware& firmware, const CurveContext& context, TablesBuilt tables, const EcJob& job);
+/// The paper's Sysctrl: runs one job's protocol. `multiples` brings those of the job's point that are known,
+/// from 2P on, and leaves with all of them.
+JobRun run_job(const Firmware& firmware, const CurveContext& context, TablesBuilt tables, const EcJob& job,
+               std::vector<Jacobian>* multiples = nullptr);
 
 }  // namespace obu::huang

@@ -85,7 +85,43 @@ Cycles CostModel::estimate(const EcJob& job) const {
         return decompression_;
     }
     RandomStream random = job_stream(job);
-    const Counts counts = count_formulas(job, random);
+    return draw(count_formulas(job, random), random);
+}
+
+Cycles CostModel::estimate(const EcJob& job, const Comb& comb, bool builds_table) const {
+    if (!operands_in_range(job)) {
+        return glas::kRefusalCycles;
+    }
+    RandomStream random = job_stream(job);
+    const unsigned bits = curve_.order_bits;
+    Counts counts{};
+    unsigned& doublings = counts[design_.is_projective ? JacobianDoubling : AffineDoubling];
+    unsigned columns = 0;
+    for (const U256& scalar : {random_below(random, curve_.order), random_below(random, curve_.order)}) {
+        for (unsigned step = 0; step < comb.block_bits(bits); ++step) {
+            for (unsigned block = 0; block < comb.blocks; ++block) {
+                if (comb.column(scalar, bits, block, step) != 0) {
+                    doublings = std::max(doublings, step);
+                    ++columns;
+                }
+            }
+        }
+    }
+    counts[design_.is_projective ? MixedAddition : AffineAddition] = columns - 1;
+    unsigned conversions = 1;
+    if (builds_table) {
+        doublings +=
+            std::min(comb.weight(bits, comb.teeth - 1, comb.blocks - 1), comb.weight(bits, comb.teeth, 0));
+        conversions = comb.teeth * comb.blocks;
+        counts[AffineAddition] += comb.points() - comb.teeth * comb.blocks;
+    }
+    counts[ToAffine] = design_.is_projective ? conversions : 0;
+    counts[CurveCheck] = job.p == curve_.generator ? 0 : 1;
+    counts[VerificationEquations] = 1;
+    return draw(counts, random);
+}
+
+Cycles CostModel::draw(const Counts& counts, RandomStream& random) const {
     double mean = 0;
     double variance = 0;
     for (std::size_t id = 0; id < kFormulaCount; ++id) {

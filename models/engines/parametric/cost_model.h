@@ -11,11 +11,14 @@ public:
     CostModel(const Curve& curve, const CurveSetup& setup);
 
     Cycles estimate(const EcJob& job) const;
+    /// Of a verification by combs.
+    Cycles estimate(const EcJob& job, const Comb& comb, bool builds_table) const;
 
 private:
     using Counts = std::array<unsigned, kFormulaCount>;
 
     Counts count_formulas(const EcJob& job, RandomStream& random) const;
+    Cycles draw(const Counts& counts, RandomStream& random) const;
 
     const Curve& curve_;
     Design design_;

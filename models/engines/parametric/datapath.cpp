@@ -178,6 +178,84 @@ Sum Datapath::sliding_windows(const U256& u1, const U256& u2, const Point& q) {
 }
 
 template <typename Sum>
+Sum Datapath::combs(const Comb& comb, const U256& u1, const CombTable& g, const U256& u2,
+                    const CombTable& q) {
+    Sum sum;
+    for (unsigned step = comb.block_bits(curve_.order_bits); step-- > 0;) {
+        sum = twice(sum);
+        for (unsigned block = 0; block < comb.blocks; ++block) {
+            for (const auto& [scalar, table] : {std::tie(u1, g), std::tie(u2, q)}) {
+                if (const unsigned column = comb.column(scalar, curve_.order_bits, block, step)) {
+                    sum = add(sum, table[comb.place(block, column)]);
+                }
+            }
+        }
+    }
+    return sum;
+}
+
+template <typename Sum>
+CombTable Datapath::comb_teeth(const Comb& comb, const Point& p) {
+    CombTable table(comb.points());
+    Sum power(p);
+    unsigned doublings = 0;
+    for (unsigned tooth = 0; tooth < comb.teeth; ++tooth) {
+        for (unsigned block = 0; block < comb.blocks; ++block) {
+            // A block that lies wholly past the end of its row is never used.
+            const unsigned weight = std::min(comb.weight(curve_.order_bits, tooth, block),
+                                             comb.weight(curve_.order_bits, tooth + 1, 0));
+            for (; doublings < weight; ++doublings) {
+                power = twice(power);
+            }
+            table[comb.place(block, 1U << tooth)] = doublings == 0 ? p : to_affine(power);
+        }
+    }
+    return table;
+}
+
+CombTable Datapath::comb_table(const Comb& comb, const Point& p) {
+    CombTable table =
+        setup_.design.is_projective ? comb_teeth<Jacobian>(comb, p) : comb_teeth<Point>(comb, p);
+    for (unsigned block = 0; block < comb.blocks; ++block) {
+        for (unsigned column = 1; column <= comb.block_points(); ++column) {
+            if (const unsigned higher = column & (column - 1)) {
+                table[comb.place(block, column)] =
+                    add(table[comb.place(block, higher)], table[comb.place(block, column - higher)]);
+            }
+        }
+    }
+    return table;
+}
+
+template <typename Combine>
+EcResult Datapath::verify_by(const EcJob& job, Combine combine) {
+    if (!accepts(job.p)) {
+        return {};
+    }
+    Inputs inputs{curve_.mod_n.reduce(job.e), job.r};
+    inputs[A] = U256::of(1);
+    inputs[B] = job.s;
+    const Outputs u = perform(VerificationEquations, curve_.mod_n, inputs);
+    const Point sum = combine(u[0], u[1]);
+    return sum.is_infinity() ? EcResult{} : verdict_from(job, sum.x);
+}
+
+EcResult Datapath::verify(const EcJob& job, const Comb& comb, const CombTable& generator_table,
+                          CombTable& key_table) {
+    if (!operands_in_range(job)) {
+        return run(job);
+    }
+    return verify_by(job, [&](const U256& u1, const U256& u2) {
+        if (key_table.empty()) {
+            key_table = comb_table(comb, job.p);
+        }
+        return setup_.design.is_projective
+                   ? to_affine(combs<Jacobian>(comb, u1, generator_table, u2, key_table))
+                   : combs<Point>(comb, u1, generator_table, u2, key_table);
+    });
+}
+
+template <typename Sum>
 Point Datapath::multiply_add(const U256& k, const Point& p, const Point& q) {
     return to_affine(
         add(setup_.design.window_bits > 1 ? sliding_windows<Sum>({}, k, p) : ladder<Sum>(k, p), q));
@@ -215,19 +293,11 @@ EcResult Datapath::run_in(const EcJob& job) {
     switch (job.op) {
         case EcOp::Sign:
             return finish_signature(job, multiply_add<Sum>(job.k, curve_.generator, {}).x);
-        case EcOp::Verify: {
-            if (!accepts(job.p)) {
-                return {};
-            }
-            Inputs inputs{curve_.mod_n.reduce(job.e), job.r};
-            inputs[A] = U256::of(1);
-            inputs[B] = job.s;
-            const Outputs u = perform(VerificationEquations, curve_.mod_n, inputs);
-            const Point sum =
-                to_affine(setup_.design.window_bits > 1 ? sliding_windows<Sum>(u[0], u[1], job.p)
-                                                        : shamir<Sum>(u[0], u[1], job.p));
-            return sum.is_infinity() ? EcResult{} : verdict_from(job, sum.x);
-        }
+        case EcOp::Verify:
+            return verify_by(job, [&](const U256& u1, const U256& u2) {
+                return to_affine(setup_.design.window_bits > 1 ? sliding_windows<Sum>(u1, u2, job.p)
+                                                               : shamir<Sum>(u1, u2, job.p));
+            });
         case EcOp::Multiply:
             return accepts(job.p) ? point_result(multiply_add<Sum>(job.k, job.p, {})) : EcResult{};
         case EcOp::MultiplyAdd:

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "models/engines/parametric/comb.h"
 #include "models/engines/parametric/schedule.h"
 #include "obusim/ec_job.h"
 
@@ -28,7 +29,11 @@ public:
     explicit Datapath(const CurveSetup& setup) : setup_(setup), curve_(setup.curve) {}
 
     EcResult run(const EcJob& job);
+    /// A verification by combs. An empty `key_table` is built first.
+    EcResult verify(const EcJob& job, const Comb& comb, const CombTable& generator_table,
+                    CombTable& key_table);
     Table odd_multiples(const Point& p);
+    CombTable comb_table(const Comb& comb, const Point& p);
 
     Cycles cycles() const { return cycles_; }
 
@@ -68,6 +73,15 @@ private:
     /// u1·G + u2·q, with one chain of doublings.
     template <typename Sum>
     Sum sliding_windows(const U256& u1, const U256& u2, const Point& q);
+    /// u1·G + u2·q, from their tables.
+    template <typename Sum>
+    Sum combs(const Comb& comb, const U256& u1, const CombTable& g, const U256& u2, const CombTable& q);
+    /// The points of a comb's table that one tooth alone picks, from one chain of doublings.
+    template <typename Sum>
+    CombTable comb_teeth(const Comb& comb, const Point& p);
+    /// `combine` gives u1·G + u2·Q, affine.
+    template <typename Combine>
+    EcResult verify_by(const EcJob& job, Combine combine);
     /// k·p + q, where q may be infinity.
     template <typename Sum>
     Point multiply_add(const U256& k, const Point& p, const Point& q);

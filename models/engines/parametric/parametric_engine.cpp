@@ -1,8 +1,7 @@
 #include "models/engines/parametric/parametric_engine.h"
 
 #include "models/engines/parametric/area.h"
-#include "models/engines/parametric/cost_model.h"
-#include "models/engines/support/per_curve.h"
+#include "models/engines/parametric/comb_tables.h"
 
 namespace obu {
 namespace parametric {
@@ -10,7 +9,7 @@ namespace {
 
 class ParametricEngine final : public Engine {
 public:
-    explicit ParametricEngine(const Design& design) : design_(design) {
+    explicit ParametricEngine(const Design& design) : machine_{design} {
         facts_.curves = {CurveId::P256, CurveId::P224, CurveId::BrainpoolP256r1, CurveId::Secp256k1,
                          CurveId::Sm2};
         facts_.clock_mhz = 50;
@@ -25,20 +24,22 @@ public:
     const EngineFacts& facts() const override { return facts_; }
 
     JobRun execute(const EcJob& job) override {
-        Datapath datapath(setups_.get(job.curve, design_));
+        Datapath datapath(machine_.setup(job.curve));
         const EcResult result = datapath.run(job);
         return {result, {datapath.cycles()}};
     }
 
     JobCost estimate(const EcJob& job) const override {
-        return {cost_models_.get(job.curve, setups_.get(job.curve, design_)).estimate(job)};
+        return {machine_.cost_model(job.curve).estimate(job)};
+    }
+
+    std::unique_ptr<KeyTables> key_tables(unsigned points) const override {
+        return std::make_unique<CombTables>(machine_, points);
     }
 
 private:
-    Design design_;
+    Machine machine_;
     EngineFacts facts_;
-    PerCurve<CurveSetup> setups_;
-    PerCurve<CostModel> cost_models_;
 };
 
 Design design_from(const KeyValues& keys) {

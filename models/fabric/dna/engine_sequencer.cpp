@@ -22,7 +22,9 @@ EngineSequencer::EngineSequencer(const DnaContext& dna, const std::vector<Engine
                                  bool assume_all)
     : dna_(dna), assume_all_(assume_all) {
     for (const EngineLane& engine : engines) {
-        lanes_.push_back({engine, static_cast<Unit>(static_cast<std::size_t>(Unit::Engine) + lanes_.size())});
+        lanes_.push_back({engine,
+                          static_cast<Unit>(static_cast<std::size_t>(Unit::Engine) + lanes_.size()),
+                          {dna, engine.address, engine.table_bytes}});
     }
 }
 
@@ -48,6 +50,7 @@ void EngineSequencer::start(unsigned engine, EngineCommand command, Slot& slot) 
     slot.results.refused.reset();
     slot.descriptor.flags &= static_cast<std::uint8_t>(~slot_flag::kOtherEngine);
     lane.command = command;
+    lane.points.forget();
     lane.slot = &slot;
     dna_.slots.begin_work(slot, busy::kEngine, lane.order.stage, dna_.time());
     // Firmware that does not know the finding must not pass a revoked message either.
@@ -57,6 +60,9 @@ void EngineSequencer::start(unsigned engine, EngineCommand command, Slot& slot) 
         finish(lane, {0, Answer::Kind::Passed, lane.order.job.key});
     } else if (lane.command == EngineCommand::AgreeKey) {
         fetch_recipient(lane);
+    } else if (lane.command == EngineCommand::Verify && lane.points.serves(slot) &&
+               lane.engine.takes(*lane.order.job.scheme, Operation::Verify)) {
+        lane.points.bring(slot, [this, &lane] { send(lane); });
     } else {
         send(lane);
     }
@@ -85,9 +91,16 @@ void EngineSequencer::done_at(unsigned unit, SimTime time) {
 }
 
 void EngineSequencer::collect(Lane& lane) {
-    dna_.data.read(
-        dna_.header(lane.engine.address, *lane.slot), dna_.records.bytes(answer_to(lane.order)),
-        [this, &lane](ByteSpan data) { finish(lane, dna_.records.unpack(data, answer_to(lane.order))); });
+    dna_.data.read(dna_.header(lane.engine.address, *lane.slot), dna_.records.bytes(answer_to(lane.order)),
+                   [this, &lane](ByteSpan data) {
+                       const Answer answer = dna_.records.unpack(data, answer_to(lane.order));
+                       if (lane.points.is_building() && answer.kind == Answer::Kind::Passed) {
+                           lane.points.take_to_cache(*lane.slot,
+                                                     [this, &lane, answer] { finish(lane, answer); });
+                       } else {
+                           finish(lane, answer);
+                       }
+                   });
 }
 
 void EngineSequencer::finish(Lane& lane, const Answer& answer) {

@@ -5,6 +5,7 @@
 
 #include "models/fabric/dna/context.h"
 #include "models/fabric/dna/engine_jobs.h"
+#include "models/fabric/dna/point_carrier.h"
 #include "models/tlm/wires.h"
 
 namespace obu {
@@ -16,6 +17,8 @@ struct EngineLane {
     std::function<bool(const Scheme&, Operation)> takes;
     /// Kept for signing.
     bool is_reserved = false;
+    /// Of the precomputed points that it takes with a key.
+    std::size_t table_bytes = 0;
 };
 
 /// Carries operands from slots to engines, and results back.
@@ -39,6 +42,7 @@ private:
     struct Lane {
         EngineLane engine;
         Unit unit;
+        PointCarrier points;
         Slot* slot = nullptr;
         EngineCommand command = EngineCommand::Verify;
         EngineOrder order;

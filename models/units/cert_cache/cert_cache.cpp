@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "models/tlm/point_table_window.h"
 #include "models/tlm/record.h"
 
 namespace obu {
@@ -12,7 +13,8 @@ CertCache::CertCache(const sc_core::sc_module_name& name, const Params& params, 
     : BusTarget(name),
       records_(records),
       store_(params.entries, params.replacement, params.seed),
-      can_store_(params.entries > 0) {
+      can_store_(params.entries > 0),
+      points_(1 + params.table_bytes) {
     records_.pack(cache_window::Answer{}, answer_);
 }
 
@@ -35,6 +37,17 @@ CertCache::Status CertCache::write(const Access& access, ByteSpan data) {
         case cache_window::kReview:
             review(access, records_.unpack<cache_window::Review>(data));
             break;
+        case cache_window::kSelectPoints:
+            select_points(records_.unpack<cache_window::Search>(data).hash);
+            break;
+        case cache_window::kPoints:
+            if (data.size() + 1 != points_.size()) {
+                return tlm::TLM_BURST_ERROR_RESPONSE;
+            }
+            if (Bytes* points = store_.points_of(selected_)) {
+                *points = data.copy();
+            }
+            break;
         default:
             return tlm::TLM_ADDRESS_ERROR_RESPONSE;
     }
@@ -42,6 +55,9 @@ CertCache::Status CertCache::write(const Access& access, ByteSpan data) {
 }
 
 ByteSpan CertCache::readable(std::uint64_t offset, SimTime /*time*/) const {
+    if (offset == cache_window::kPoints) {
+        return points_;
+    }
     return offset == cache_window::kAnswer ? ByteSpan(answer_) : ByteSpan();
 }
 
@@ -79,6 +95,16 @@ void CertCache::review(const Access& access, const cache_window::Review& result)
     } else if (store_.erase(result.id)) {
         events({CacheEvent::Kind::Eviction, access.time, access.info.message, result.id});
     }
+}
+
+void CertCache::select_points(const Digest& hash) {
+    selected_ = hash;
+    auto state = PointTableState::NotCached;
+    if (const Bytes* points = store_.points_of(hash)) {
+        state = points->empty() ? PointTableState::Wanted : PointTableState::Ready;
+        std::copy(points->begin(), points->end(), points_.begin() + 1);
+    }
+    points_[0] = static_cast<std::uint8_t>(state);
 }
 
 void CertCache::end_claim(HashedId8 id) {

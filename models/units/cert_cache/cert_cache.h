@@ -19,6 +19,8 @@ public:
         std::size_t entries;
         Replacement replacement;
         std::uint64_t seed;
+        /// Of the precomputed points beside each key.
+        std::size_t table_bytes = 0;
     };
 
     Probe<CacheEvent> events;
@@ -34,6 +36,7 @@ private:
     void search(const Access& access, HashedId8 id, const Digest* hash);
     void insert(const Access& access, const SignerRecord& signer);
     void review(const Access& access, const cache_window::Review& result);
+    void select_points(const Digest& hash);
     void end_claim(HashedId8 id);
 
     const Records& records_;
@@ -41,6 +44,9 @@ private:
     bool can_store_;
     std::vector<HashedId8> claims_;
     Bytes answer_;
+    Digest selected_;
+    /// What cache_window::kPoints shows.
+    Bytes points_;
 };
 
 }  // namespace obu

@@ -16,6 +16,11 @@ const SignerRecord* CertStore::find(HashedId8 id, const Digest* hash) {
     return &found->second->signer;
 }
 
+Bytes* CertStore::points_of(const Digest& hash) {
+    const auto found = by_id_.find(hashed_id8(hash));
+    return found != by_id_.end() && found->second->signer.hash == hash ? &found->second->points : nullptr;
+}
+
 std::optional<HashedId8> CertStore::insert(HashedId8 id, const SignerRecord& signer) {
     if (capacity_ == 0) {
         return std::nullopt;

@@ -19,6 +19,9 @@ public:
 
     /// Given the whole hash, only the very same certificate is found, and not one that shares its id.
     const SignerRecord* find(HashedId8 id, const Digest* hash = nullptr);
+    /// The precomputed points of that very certificate: empty until they are given. Null if it is not here.
+    /// This does not count as a use.
+    Bytes* points_of(const Digest& hash);
     /// Replaces an entry with the same id. Returns the id of another one that had to go.
     std::optional<HashedId8> insert(HashedId8 id, const SignerRecord& signer);
     /// Notes that the certificate has passed this edition of the revocation lists.
@@ -31,6 +34,7 @@ private:
     struct Entry {
         HashedId8 id;
         SignerRecord signer;
+        Bytes points;
     };
     using Entries = std::list<Entry>;
 

@@ -1,7 +1,9 @@
 #include "models/units/signature/signature_unit.h"
 
 #include <algorithm>
+#include <utility>
 
+#include "models/tlm/point_table_window.h"
 #include "models/tlm/record.h"
 #include "models/tlm/report_types.h"
 #include "obusim/errors.h"
@@ -50,7 +52,7 @@ SignatureUnit::SignatureUnit(const sc_core::sc_module_name& name, const Params& 
 
 SignatureUnit::Status SignatureUnit::write(const Access& access, ByteSpan data) {
     if (access.offset >= lanes_.size()) {
-        return tlm::TLM_ADDRESS_ERROR_RESPONSE;
+        return take_points(access, data);
     }
     auto request = records_.unpack<engine_window::Request>(data);
     auto& lane = lanes_[access.offset];
@@ -65,6 +67,20 @@ SignatureUnit::Status SignatureUnit::write(const Access& access, ByteSpan data) 
     lane.ready_at = run(access, request, answer);
     records_.pack(answer, lane.answer);
     done->done_at(params_.first_lane + static_cast<unsigned>(access.offset), lane.ready_at);
+    return tlm::TLM_OK_RESPONSE;
+}
+
+SignatureUnit::Status SignatureUnit::take_points(const Access& access, ByteSpan data) {
+    const std::uint64_t number = access.offset - engine_window::kPoints;
+    if (!params_.tables || number >= lanes_.size()) {
+        return tlm::TLM_ADDRESS_ERROR_RESPONSE;
+    }
+    const bool is_ready = PointTableState{number_from<std::uint8_t>(data)} == PointTableState::Ready;
+    if (data.size() != 1 + (is_ready ? params_.tables->shape().bytes() : 0)) {
+        return tlm::TLM_BURST_ERROR_RESPONSE;
+    }
+    lanes_[number].uses_points = true;
+    lanes_[number].points = data.subspan(1).copy();
     return tlm::TLM_OK_RESPONSE;
 }
 
@@ -88,7 +104,7 @@ SimTime SignatureUnit::run(const Access& access, engine_window::Request& request
         start = drawn.ready;
     }
     Engine& engine = is_software ? *params_.software : *params_.engine;
-    auto [result, cost] = compute(engine, job, request.is_assumed);
+    auto [result, cost] = compute(engine, job, request.is_assumed, lanes_[access.offset]);
     const auto end = start + clock_.time(cost.cycles) +
                      (is_software ? software_clock_ : host_clock_).time(cost.host_cycles);
     const Cycles interval = engine.facts().pipeline_interval;
@@ -101,7 +117,22 @@ SimTime SignatureUnit::run(const Access& access, engine_window::Request& request
     return end;
 }
 
-Engine::Run SignatureUnit::compute(Engine& engine, const Job& job, bool is_assumed) const try {
+Engine::Run SignatureUnit::verify_with_points(const Job& job, bool is_assumed, Bytes& points) const {
+    const KeyTables& tables = *params_.tables;
+    if (params_.backend == nullptr && !is_assumed) {
+        const auto [result, cost] = tables.execute(in_numbers(job), points);
+        return {in_bytes(job, result), cost};
+    }
+    const JobCost cost = tables.estimate(in_numbers(job), points.empty());
+    // Only a datapath reads them.
+    points.resize(tables.shape().bytes());
+    return {is_assumed ? JobResult{true} : params_.backend->run(job), cost};
+}
+
+Engine::Run SignatureUnit::compute(Engine& engine, const Job& job, bool is_assumed, Lane& lane) const try {
+    if (std::exchange(lane.uses_points, false)) {
+        return verify_with_points(job, is_assumed, lane.points);
+    }
     if (is_assumed) {
         return {{true, job.scheme->stand_in_key()}, engine.price(job)};
     }
@@ -115,8 +146,12 @@ Engine::Run SignatureUnit::compute(Engine& engine, const Job& job, bool is_assum
 }
 
 ByteSpan SignatureUnit::readable(std::uint64_t offset, SimTime time) const {
-    return offset < lanes_.size() && time >= lanes_[offset].ready_at ? ByteSpan(lanes_[offset].answer)
-                                                                     : ByteSpan();
+    const bool wants_points = offset >= engine_window::kPoints;
+    const std::uint64_t number = wants_points ? offset - engine_window::kPoints : offset;
+    if (number >= lanes_.size() || time < lanes_[number].ready_at) {
+        return {};
+    }
+    return wants_points ? lanes_[number].points : lanes_[number].answer;
 }
 
 void SignatureUnit::reset() {

@@ -30,6 +30,8 @@ public:
         unsigned instance;
         /// For the jobs that `engine` does not take. Its activity is kSoftwareJob.
         std::shared_ptr<Engine> software;
+        /// Of `engine`; null unless it uses the cache's precomputed points.
+        std::shared_ptr<const KeyTables> tables = nullptr;
     };
 
     sc_core::sc_port<DoneWire> done{"done"};
@@ -46,13 +48,19 @@ private:
     struct Lane {
         Bytes answer;
         SimTime ready_at{};
+        /// For the next job alone.
+        bool uses_points = false;
+        /// Empty while they are wanted.
+        Bytes points;
     };
 
     Status write(const Access& access, ByteSpan data) override;
     ByteSpan readable(std::uint64_t offset, SimTime time) const override;
     /// Returns when the answer is ready.
     SimTime run(const Access& access, engine_window::Request& request, engine_window::Answer& answer);
-    Engine::Run compute(Engine& engine, const Job& job, bool is_assumed) const;
+    Status take_points(const Access& access, ByteSpan data);
+    Engine::Run compute(Engine& engine, const Job& job, bool is_assumed, Lane& lane) const;
+    Engine::Run verify_with_points(const Job& job, bool is_assumed, Bytes& points) const;
 
     const Records& records_;
     Params params_;

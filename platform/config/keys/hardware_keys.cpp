@@ -4,6 +4,7 @@
 
 #include "models/units/prng/nonce_source.h"
 #include "platform/config/keys/keys.h"
+#include "platform/obu/precomputation.h"
 
 namespace obu {
 namespace {
@@ -85,11 +86,26 @@ void add_security_keys(KeyTable& keys, ObuParams& obu) {
 }
 
 void add_cache_keys(KeyTable& keys, ObuParams& obu) {
+    const Need a_cache{"a cache", [&obu] { return obu.cache_entries > 0; }};
     keys.integer("cache.entries", obu.cache_entries, 0, kMaxTableEntries, "",
                  "Verified certificates that are remembered. 0: no cache.");
     keys.choice("cache.policy", obu.cache_policy, {"lru", "fifo", "random"},
                 "Which entry makes room for a new one.")
-        .only_with({"a cache", [&obu] { return obu.cache_entries > 0; }});
+        .only_with(a_cache);
+    keys.integer("cache.precomputed_points", obu.precomputed_points, 0, 128, "",
+                 "Multiples of each cached key that are kept with it, for the parametric and huang engines.")
+        .only_with(a_cache);
+    keys.check([&obu](Findings& findings) {
+        const unsigned used = key_table_shape(obu).points;
+        if (obu.cache_entries > 0 && used < obu.precomputed_points) {
+            findings.warn({"cache.precomputed_points"},
+                          fmt::format("the engines use {} of the {} cache.precomputed_points, and the rest "
+                                      "only take memory; {}",
+                                      used, obu.precomputed_points,
+                                      used == 0 ? "set it to 0, or choose the parametric or huang engine"
+                                                : fmt::format("set it to {}", used)));
+        }
+    });
 }
 
 void add_queue_keys(KeyTable& keys, Settings& settings) {

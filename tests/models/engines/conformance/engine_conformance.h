@@ -37,4 +37,8 @@ void expect_reference_vectors_pass(Engine& engine);
 /// for the engine and for its host. It is a pure function, and gives the same mean under tag_backend().
 void expect_cost_model_matches_datapath(Engine& engine, int count = 30);
 
+/// On every curve, a table that one verification builds serves others of the key, and no other key. With
+/// `count` jobs on the first curve, the cost model is within 2% of the datapath, building and not.
+void expect_key_tables_work(const Engine& engine, unsigned points, int count = 4);
+
 }  // namespace obu::test

@@ -200,5 +200,12 @@ TEST(HuangUserPrograms, AProgramThatNothingStartsIsRefused) {
         0U);
 }
 
+TEST(Huang, AKeysWindowTableMayBeKeptWholeOrInPart) {
+    const auto engine = test::make_engine(huang_engine());
+    test::expect_key_tables_work(*engine, 6, 8);
+    test::expect_key_tables_work(*engine, 20, 8);
+    EXPECT_EQ(engine->key_tables(20)->shape().points, 14U);
+}
+
 }  // namespace
 }  // namespace obu::huang

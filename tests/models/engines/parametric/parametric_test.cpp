@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "models/engines/glas/glas_engine.h"
+#include "models/engines/parametric/comb.h"
 #include "models/engines/parametric/parametric_engine.h"
 #include "models/engines/parametric/schedule.h"
 #include "models/engines/parametric/windows.h"
@@ -241,6 +242,35 @@ TEST(ParametricEngine, ItsCostModelMatchesItsDatapath) {
     for (std::size_t i = 0; i < curves.size(); ++i) {
         OnOneCurve engine(kEachMethod[i % kEachMethod.size()], curves[i]);
         test::expect_cost_model_matches_datapath(engine, 100);
+    }
+}
+
+TEST(Parametric, CombsVerifyAsOpenSslDoesAndCostWhatTheirModelSays) {
+    test::expect_key_tables_work(*make_engine({kAffine, 1, 1, 1}), 1, 12);
+    for (const unsigned points : {5U, 14U, 128U}) {
+        test::expect_key_tables_work(*make_engine({kProjective, 4, 32, 2}), points, 12);
+    }
+}
+
+TEST(Parametric, ACombReadsEachBitOfAScalarOnceAtItsOwnWeight) {
+    RandomStream random(1, "combs");
+    for (unsigned points = 1; points <= 128; ++points) {
+        const Comb comb = Comb::with_room_for(points);
+        EXPECT_LE(comb.points(), points + 1);
+        for (const CurveId id : {CurveId::P224, CurveId::P256}) {
+            const unsigned bits = curve_of(id).order_bits;
+            const U256 k = random_below(random, curve_of(id).order);
+            mpz_class sum;
+            for (unsigned block = 0; block < comb.blocks; ++block) {
+                for (unsigned step = 0; step < comb.block_bits(bits); ++step) {
+                    for (unsigned tooth = 0; tooth < comb.teeth; ++tooth) {
+                        sum += mpz_class(comb.column(k, bits, block, step) >> tooth & 1)
+                               << (comb.weight(bits, tooth, block) + step);
+                    }
+                }
+            }
+            EXPECT_EQ(sum, mpz_class(k.to_hex(32), 16)) << points << " points";
+        }
     }
 }
 
