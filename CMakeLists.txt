@@ -34,7 +34,7 @@ foreach(folder
         models/lib/base models/lib/files models/lib/crypto models/lib/wire models/lib/trust
         models/tlm models/engines models/units
         models/fabric/busnoc models/fabric/endpoints models/fabric/slots models/fabric/dna models/fabric/register_set
-        models/processors/controller models/processors/picoblaze
+        models/processors/controller models/processors/picoblaze models/processors/rv32
         sw/assembler sw/firmware sw/debugger
         platform/traffic platform/obu platform/results platform/config platform/simulation platform/validation
         platform/serve platform/cli)

@@ -2,6 +2,7 @@
 # The includer sets obusim_find_mode to REQUIRED, QUIET or nothing.
 pkg_check_modules(GMP ${obusim_find_mode} IMPORTED_TARGET GLOBAL gmpxx gmp)
 pkg_check_modules(PCAP ${obusim_find_mode} IMPORTED_TARGET GLOBAL libpcap)
+pkg_check_modules(ELFUTILS ${obusim_find_mode} IMPORTED_TARGET GLOBAL libdw libelf)
 
 if(NOT TARGET SystemC::systemc)
     find_package(SystemCLanguage CONFIG QUIET)

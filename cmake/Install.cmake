@@ -55,5 +55,5 @@ set(CPACK_DEBIAN_DEVELOPMENT_PACKAGE_SECTION libdevel)
 set(CPACK_DEBIAN_DEVELOPMENT_DESCRIPTION "The models as static libraries, with headers and a CMake package.")
 string(JOIN ", " CPACK_DEBIAN_DEVELOPMENT_PACKAGE_DEPENDS
        pkg-config libsystemc-dev libssl-dev libgmp-dev libpcap-dev zlib1g-dev libexpat1-dev libfmt-dev
-       libtomlplusplus-dev nlohmann-json3-dev)
+       libtomlplusplus-dev nlohmann-json3-dev libdw-dev libelf-dev)
 include(CPack)

@@ -11,7 +11,7 @@ find_dependency(nlohmann_json)
 
 set(obusim_find_mode QUIET)
 include(${CMAKE_CURRENT_LIST_DIR}/ImportedLibraries.cmake)
-foreach(obusim_dependency PkgConfig::GMP PkgConfig::PCAP SystemC::systemc)
+foreach(obusim_dependency PkgConfig::GMP PkgConfig::PCAP PkgConfig::ELFUTILS SystemC::systemc)
     if(NOT TARGET ${obusim_dependency})
         set(obusim_FOUND FALSE)
         set(obusim_NOT_FOUND_MESSAGE "${obusim_dependency} is missing; install its development package.")

@@ -70,6 +70,10 @@ public:
     /// calls no port, in slot `limit` or later.
     virtual Stop run(std::uint64_t limit, bool interrupt, ProcessorPorts& ports) = 0;
     virtual Interrupts interrupts() const = 0;
+    /// Whether the next run() enters the handler, with the input at this level.
+    virtual bool enters_handler(bool /*interrupt*/) const { return interrupts().is_entry_due; }
+    /// The input has ended a sleep of any kind: it takes the slots that this needs.
+    virtual void wake_up() {}
     /// The input has woken it with interrupts enabled: it takes the slots that this needs, and an entry is
     /// due.
     virtual void sample_interrupt() = 0;

@@ -37,6 +37,8 @@ struct Program {
     std::map<std::string, std::uint8_t> constants;
     /// Every name that NAMEREG gave, with its register's number.
     std::map<std::string, std::uint8_t> register_names;
+    /// The whole file, in place of all but `name`, for a processor that reads it itself.
+    std::string file_bytes;
 };
 
 }  // namespace obu

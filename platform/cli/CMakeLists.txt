@@ -11,6 +11,7 @@ target_link_libraries(obusim PRIVATE
     obusim_firmware
     obusim_register_set
     obusim_results
+    obusim_rv32
     obusim_serve
     obusim_simulation
     obusim_validation

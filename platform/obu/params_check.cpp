@@ -128,7 +128,8 @@ void check_controller(const Fields& fields, const ControllerParams& controller) 
         return place.line == 0 || place.file < program.files.size();
     };
     fields.clock("clock_mhz", controller.clock_mhz);
-    fields.require(!program.words.empty(), "program", "is empty: use builtin_firmware() or load_program()");
+    fields.require(!program.words.empty() || !program.file_bytes.empty(), "program",
+                   "is empty: use builtin_firmware() or load_program()");
     fields.require(std::all_of(program.lines.begin(), program.lines.end(), is_in_source), "program.lines",
                    "names a file that the program lacks");
     try {

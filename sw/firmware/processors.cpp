@@ -1,4 +1,5 @@
 #include "models/processors/picoblaze/picoblaze.h"
+#include "models/processors/rv32/rv32.h"
 #include "obusim/firmware.h"
 #include "obusim/processor.h"
 
@@ -21,6 +22,7 @@ ProcessorType picoblaze_with_assembler() {
 ProcessorRegistry builtin_processors() {
     return {
         picoblaze_with_assembler(),
+        rv32_type(),
     };
 }
 

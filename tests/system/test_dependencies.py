@@ -17,8 +17,10 @@ INCLUDE_ROOTS = ["include", "models", "platform", "sw"]
 SYSTEMC = "SystemC::systemc"
 THIRD_PARTIES = {
     "CLI/": "CLI11::CLI11",
+    "elfutils/": "PkgConfig::ELFUTILS",
     "expat.h": "EXPAT::EXPAT",
     "fmt/": "fmt::fmt",
+    "gelf.h": "PkgConfig::ELFUTILS",
     "gmp": "PkgConfig::GMP",
     "nlohmann/": "nlohmann_json::nlohmann_json",
     "openssl/": "OpenSSL::Crypto",

@@ -188,6 +188,7 @@ bool Controller::sleeps_on() const {
 
 void Controller::wake() {
     work_start_ = core_.slot();
+    core_.wake_up();
     if (sleep_ == Sleep::UntilRequest && core_.interrupts().are_enabled) {
         core_.sample_interrupt();
     } else if (sleep_ == Sleep::UntilRequest && interrupt_events.connected()) {
@@ -208,7 +209,7 @@ void Controller::fall_asleep(Sleep how) {
 
 /// False if the instruction has to wait for the kernel.
 bool Controller::tell_observers() {
-    if (core_.interrupts().is_entry_due) {
+    if (core_.enters_handler(line_)) {
         return true;
     }
     const InstructionStart next{local_time(), core_.next_address()};

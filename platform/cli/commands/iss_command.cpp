@@ -4,9 +4,13 @@
 #include <charconv>
 #include <utility>
 
+#include "models/fabric/register_set/register_map.h"
+#include "models/lib/base/text.h"
 #include "models/lib/files/files.h"
 #include "models/processors/picoblaze/bare_run.h"
 #include "models/processors/picoblaze/location.h"
+#include "models/processors/rv32/bare_program.h"
+#include "models/processors/rv32/memory_map.h"
 #include "obusim/assembler.h"
 #include "obusim/errors.h"
 #include "obusim/firmware.h"
@@ -98,7 +102,48 @@ BareResult run_and_print(const PicoBlazeParams& params, const BareBench& bench) 
     }
 }
 
+/// The RISC-V tests are built with no extension.
+bool is_elf(const std::filesystem::path& path) {
+    return to_lower(path.extension().string()) == ".elf" ||
+           (std::filesystem::is_regular_file(path) && read_file(path).rfind("\177ELF", 0) == 0);
+}
+
+ExitStatus run_elf(const Arguments& arguments) {
+    for (const char* option : {"--ports", "--irq", "--scratchpad", "--vector", "--hwbuild"}) {
+        if (arguments.has(option)) {
+            throw InputError(fmt::format("{} is for the PicoBlaze; leave it out for an .elf", option));
+        }
+    }
+    const rv32::Image image = rv32::read_elf(*arguments.value("IMAGE"));
+    rv32::BareSetup setup;
+    setup.max_instructions = arguments.whole_number("--max-instructions").value_or(kDefaultMaxInstructions);
+    setup.console_address = rv32::kRegisterBase + static_cast<unsigned>(Reg::Console);
+    bool is_in_line = false;
+    setup.print = [&is_in_line](char character) {
+        is_in_line = character != '\n';
+        // Control codes would reach the user's terminal.
+        print_output(
+            std::string(1, is_in_line && character != '\t' && is_control(character) ? '?' : character));
+    };
+    const rv32::BareEnd end = rv32::run_bare(image, setup);
+    print_output(
+        fmt::format("{}{} instructions, {} cycles\n", is_in_line ? "\n" : "", end.instructions, end.cycles));
+    if (end.tohost == 0) {
+        throw SimulationError(fmt::format(
+            "{}: tohost was not written within {} instructions; --max-instructions sets the limit",
+            image.location(end.last_pc), end.instructions));
+    }
+    if (end.tohost != 1) {
+        throw SimulationError(fmt::format("{}: the program has failed: it wrote {} to tohost",
+                                          image.location(end.last_pc), end.tohost));
+    }
+    return ExitStatus::Done;
+}
+
 ExitStatus run_iss(const Arguments& arguments) {
+    if (is_elf(*arguments.value("IMAGE"))) {
+        return run_elf(arguments);
+    }
     const auto params = processor_from(arguments);
     const auto result = run_and_print(params, bench_from(arguments));
     if (result.resets > 0) {
@@ -121,15 +166,15 @@ ExitStatus run_iss(const Arguments& arguments) {
 Subcommand iss_command() {
     using Kind = Parameter::Kind;
     return {"iss",
-            "Run the bare processor until it jumps to itself, and print its outputs",
-            {{Kind::Required, "IMAGE", "", "A .hex or .mem image, or a .psm source"},
+            "Run a program on the bare PicoBlaze or RV32 core, and print its outputs",
+            {{Kind::Required, "IMAGE", "", "A .hex or .mem image, a .psm source, or an .elf program"},
              {Kind::Optional, "--ports", "FILE", "What INPUT reads: a hex byte a line, from port 00 (zeros)"},
              {Kind::Optional, "--irq", "FILE", "The instructions during which the interrupt request rises"},
              {Kind::Optional, "--max-instructions", "N", "Stop after this many"},
              {Kind::Optional, "--scratchpad", "N", "Bytes of scratchpad (64)"},
              {Kind::Optional, "--vector", "HEX", "The interrupt vector (3FF)"},
              {Kind::Optional, "--hwbuild", "HEX", "What HWBUILD reads (00)"}},
-            {"obusim iss program.hex --ports ports.txt --irq requests.txt"},
+            {"obusim iss program.hex --ports ports.txt --irq requests.txt", "obusim iss coremark.elf"},
             run_iss};
 }
 

@@ -14,10 +14,11 @@ namespace {
 const ProcessorType& processor_for(const std::filesystem::path& firmware,
                                    const ProcessorRegistry& processors) {
     const std::string extension = to_lower(firmware.extension().string());
-    const auto claimant = std::find_if(processors.begin(), processors.end(), [&](const ProcessorType& type) {
+    // From the end, so that a program's own processor can take an extension from a built-in one.
+    const auto claimant = std::find_if(processors.rbegin(), processors.rend(), [&](const ProcessorType& type) {
         return std::count(type.extensions.begin(), type.extensions.end(), extension) > 0;
     });
-    return claimant != processors.end() ? *claimant : processors.front();
+    return claimant != processors.rend() ? *claimant : processors.front();
 }
 
 void add_processor_keys(KeyTable& keys, const ProcessorType& type, const ControllerParams& controller,

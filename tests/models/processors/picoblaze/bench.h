@@ -52,10 +52,11 @@ public:
 
     OBU_HAS_PROCESS(Bench);
     Bench(const sc_core::sc_module_name& name, const Machine& params, std::vector<Change> script = {})
-        : sc_module(name),
-          controller("controller", {params.clock_mhz, params.skip_idle_loops},
-                     std::make_unique<Core>(params, Core::Mode::Checked)),
-          script_(std::move(script)) {
+        : Bench(name, {params.clock_mhz, params.skip_idle_loops},
+                std::make_unique<Core>(params, Core::Mode::Checked), std::move(script)) {}
+    Bench(const sc_core::sc_module_name& name, const Controller::Params& params,
+          std::unique_ptr<Processor> core, std::vector<Change> script = {})
+        : sc_module(name), controller("controller", params, std::move(core)), script_(std::move(script)) {
         socket_.register_b_transport(this, &Bench::transport);
         controller.ports.bind(socket_);
         controller.interrupt.bind(line_);

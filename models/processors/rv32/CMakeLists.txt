@@ -1,0 +1,1 @@
+obusim_library(rv32 PUBLIC obusim_base PRIVATE obusim_files PkgConfig::ELFUTILS)

@@ -1,0 +1,1 @@
+obusim_tests(rv32 obusim_controller obusim_picoblaze obusim_rv32)
