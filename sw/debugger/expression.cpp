@@ -5,12 +5,12 @@
 #include <cctype>
 
 #include "models/lib/base/text.h"
-#include "models/lib/files/table_reader.h"
 #include "obusim/errors.h"
 #include "sw/assembler/literals.h"
 #include "sw/debugger/numbers.h"
 #include "sw/debugger/peripherals.h"
 #include "sw/debugger/source_map.h"
+#include "sw/debugger/time_text.h"
 
 namespace obu {
 namespace {
@@ -60,23 +60,8 @@ constexpr std::array<std::pair<std::string_view, Value (*)(const MachineView&)>,
     {"time", [](const MachineView& view) -> Value { return view.time.count(); }},
 }};
 
-constexpr std::array<std::pair<std::string_view, double>, 4> kTimeUnits{
-    {{"ns", 1e-9}, {"us", 1e-6}, {"ms", 1e-3}, {"s", 1}}};
-
 Expression constant(Value value) {
     return [value](const MachineView&) { return value; };
-}
-
-std::optional<Value> parse_time(std::string_view word) {
-    for (const auto& [unit, seconds] : kTimeUnits) {
-        if (word.size() > unit.size() && word.substr(word.size() - unit.size()) == unit) {
-            const auto count = parse_decimal(word.substr(0, word.size() - unit.size()));
-            if (count && *count * seconds < to_seconds(SimTime::max()) / 2) {
-                return from_seconds(*count * seconds).count();
-            }
-        }
-    }
-    return std::nullopt;
 }
 
 std::optional<Value> parse_number(std::string_view word) {
@@ -84,7 +69,8 @@ std::optional<Value> parse_number(std::string_view word) {
     const auto suffix = tick == std::string_view::npos ? "" : word.substr(tick);
     const int radix = suffix.empty() ? 16 : suffix == "'d" ? 10 : suffix == "'b" ? 2 : 0;
     const auto value = radix != 0 ? parse_whole(word.substr(0, tick), radix) : std::nullopt;
-    return value ? wrapped(*value) : parse_time(word);
+    const auto time = parse_time(word);
+    return value ? std::optional(wrapped(*value)) : time ? std::optional<Value>(time->count()) : std::nullopt;
 }
 
 Value read_port(const MachineView& view, Value port) {

@@ -15,6 +15,8 @@ const Peripheral* first_peripheral(const Predicate& matches) {
     return found != register_map().end() ? &*found : nullptr;
 }
 
+}  // namespace
+
 std::string value_names(const Peripheral& peripheral, std::int64_t value) {
     std::string names;
     for (const NamedValue& named : peripheral.values) {
@@ -24,8 +26,6 @@ std::string value_names(const Peripheral& peripheral, std::int64_t value) {
     }
     return names;
 }
-
-}  // namespace
 
 const Peripheral* find_peripheral(std::string_view name) {
     return first_peripheral(

@@ -25,6 +25,8 @@ const Peripheral* find_peripheral(std::string_view name);
 const Peripheral* peripheral_at(std::uint8_t port);
 std::vector<std::string> peripheral_names();
 
+/// "FLAG_EVENT | FLAG_MULTI_HOP". Empty if the register has no name for the value.
+std::string value_names(const Peripheral& peripheral, std::int64_t value);
 /// "2A (42'd)", or "01 (UNIT_RADIO)" if the register, which may be null, has a name for the value.
 std::string value_text(const Peripheral* peripheral, std::int64_t value);
 

@@ -10,31 +10,43 @@ constexpr std::size_t kMaxUnsortedSteps = std::size_t{1} << 22;
 
 }  // namespace
 
-FirmwareProfile::FirmwareProfile(Controller& controller, const Core& core)
-    : controller_(controller), core_(core), words_(kAddressSpaceWords) {
-    enter(0, false, 1);
+FirmwareProfile::FirmwareProfile(Controller& controller, CodeView& code)
+    : controller_(controller), code_(code) {
+    enter(code.start(), false, 1);
     controller.instructions.connect([this](const InstructionStart&) {
         if (unsorted_.size() >= kMaxUnsortedSteps) {
             sort_pass({Pass::Kind::Work});
         }
-        const CoreState& state = core_.state();
-        unsorted_.push_back(
-            {state.pc, state.depth, core_.instruction_at(state.pc).is_taken(state.zero, state.carry), false});
+        unsorted_.push_back({code_.next_step(), false});
     });
     controller.interrupt_events.connect([this](const InterruptEvent& event) { note(event); });
     controller.passes.connect([this](const Pass& pass) { sort_pass(pass); });
 }
 
+FirmwareProfile::Word FirmwareProfile::word(CodeAddress address) const {
+    const auto found = words_.find(address);
+    return found != words_.end() ? found->second : Word{};
+}
+
+std::vector<CodeAddress> FirmwareProfile::addresses() const {
+    std::vector<CodeAddress> all;
+    for (const auto& [address, counts] : words_) {
+        if (counts.executions > 0) {
+            all.push_back(address);
+        }
+    }
+    std::sort(all.begin(), all.end());
+    return all;
+}
+
 void FirmwareProfile::note(const InterruptEvent& event) {
     if (event.kind == InterruptEvent::Kind::Rise) {
         rise_ = event.time;
-        rise_address_ = core_.last_address();
+        rise_address_ = controller_.core().last_address();
         return;
     }
     if (event.kind == InterruptEvent::Kind::Entry) {
-        const CoreState& state = core_.state();
-        const auto depth = static_cast<std::uint8_t>(state.depth - 1);
-        unsorted_.push_back({state.stack[depth].address, depth, false, true});
+        unsorted_.push_back({code_.entry_step(), true});
     }
     if (rise_ && event.kind != InterruptEvent::Kind::Fall) {
         const SimTime latency = controller_.local_time() - *rise_;
@@ -50,7 +62,7 @@ void FirmwareProfile::note(const InterruptEvent& event) {
 
 void FirmwareProfile::sort_pass(const Pass& pass) {
     for (const Step& step : unsorted_) {
-        deepest_stack_ = std::max<unsigned>(deepest_stack_, step.depth);
+        deepest_stack_ = std::max<unsigned>(deepest_stack_, step.stack_use);
         if (pass.kind != Pass::Kind::Idle) {
             count(step, pass.times);
             storm_entries_ += step.is_entry && pass.kind == Pass::Kind::Storm ? pass.times : 0;
@@ -67,15 +79,17 @@ void FirmwareProfile::count(const Step& step, std::uint64_t times) {
         enter(step.address, false, times);
     }
     frames_.resize(frame_count);
+    const Cycles cycles = times * step.cycles;
     if (step.is_entry) {
-        enter(core_.params().interrupt_vector, true, times);
+        enter(code_.handler(), true, times);
         entries_ += times;
     } else {
-        words_[step.address].executions += times;
-        words_[step.address].taken += step.is_taken ? times : 0;
+        Word& word = words_[step.address];
+        word.executions += times;
+        word.cycles += cycles;
+        word.taken += step.is_taken ? times : 0;
     }
 
-    const Cycles cycles = times * kClocksPerSlot;
     cycles_ += cycles;
     frames_.back().routine->self += cycles;
     for (auto frame = frames_.rbegin(); frame != frames_.rend(); ++frame) {
@@ -86,7 +100,7 @@ void FirmwareProfile::count(const Step& step, std::uint64_t times) {
     }
 }
 
-void FirmwareProfile::enter(std::uint16_t entry, bool is_interrupt, std::uint64_t times) {
+void FirmwareProfile::enter(CodeAddress entry, bool is_interrupt, std::uint64_t times) {
     Routine* const routine = &routines_[entry];
     routine->calls += times;
     const auto outer = std::find_if(frames_.rbegin(), frames_.rend(), [routine](const Frame& frame) {

@@ -3,10 +3,11 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <unordered_map>
 #include <vector>
 
 #include "models/processors/controller/controller.h"
-#include "models/processors/picoblaze/core.h"
+#include "sw/debugger/code_view.h"
 
 namespace obu {
 
@@ -16,6 +17,7 @@ class FirmwareProfile {
 public:
     struct Word {
         std::uint64_t executions = 0;
+        Cycles cycles = 0;
         /// Of a conditional jump, call or return.
         std::uint64_t taken = 0;
         bool idled_taken = false;
@@ -41,20 +43,22 @@ public:
         SimTime worst{};
         SimTime worst_rise{};
         /// The instruction that had started last when that request rose.
-        std::uint16_t worst_address = 0;
+        CodeAddress worst_address = 0;
     };
 
-    /// `core` is the controller's.
-    FirmwareProfile(Controller& controller, const Core& core);
+    /// `code` is that of the controller's processor.
+    FirmwareProfile(Controller& controller, CodeView& code);
     FirmwareProfile(const FirmwareProfile&) = delete;
     FirmwareProfile& operator=(const FirmwareProfile&) = delete;
 
     /// Counts what ran last, too. Call it before reading the figures.
     void finish() { sort_pass({Pass::Kind::Work}); }
 
-    const std::vector<Word>& words() const { return words_; }
-    /// By entry address. The code that starts at reset is the routine at 0.
-    const std::map<std::uint16_t, Routine>& routines() const { return routines_; }
+    Word word(CodeAddress address) const;
+    /// Of the instructions that ran, in order.
+    std::vector<CodeAddress> addresses() const;
+    /// By entry address. The code that starts at reset is one too.
+    const std::map<CodeAddress, Routine>& routines() const { return routines_; }
     Cycles cycles() const { return cycles_; }
     const Latency& latency() const { return latency_; }
     std::uint64_t interrupt_entries() const { return entries_; }
@@ -63,10 +67,7 @@ public:
     unsigned deepest_stack() const { return deepest_stack_; }
 
 private:
-    struct Step {
-        std::uint16_t address;
-        std::uint8_t depth;
-        bool is_taken;
+    struct Step : CodeView::Step {
         /// Not an instruction: an interrupt put off the one at `address`.
         bool is_entry;
     };
@@ -80,20 +81,20 @@ private:
     void note(const InterruptEvent& event);
     void sort_pass(const Pass& pass);
     void count(const Step& step, std::uint64_t times);
-    void enter(std::uint16_t entry, bool is_interrupt, std::uint64_t times);
+    void enter(CodeAddress entry, bool is_interrupt, std::uint64_t times);
 
     const Controller& controller_;
-    const Core& core_;
+    CodeView& code_;
     std::vector<Step> unsorted_;
     std::vector<Frame> frames_;
-    std::vector<Word> words_;
-    std::map<std::uint16_t, Routine> routines_;
+    std::unordered_map<CodeAddress, Word> words_;
+    std::map<CodeAddress, Routine> routines_;
     Cycles cycles_ = 0;
     std::uint64_t entries_ = 0;
     std::uint64_t storm_entries_ = 0;
     unsigned deepest_stack_ = 0;
     std::optional<SimTime> rise_;
-    std::uint16_t rise_address_ = 0;
+    CodeAddress rise_address_ = 0;
     Latency latency_;
 };
 

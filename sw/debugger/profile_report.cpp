@@ -7,7 +7,6 @@
 #include <set>
 
 #include "models/lib/files/csv_text.h"
-#include "models/processors/picoblaze/location.h"
 
 namespace obu {
 namespace {
@@ -31,7 +30,7 @@ std::string with_share(Cycles cycles, const FirmwareProfile& profile) {
     return fmt::format("{:>12} {:>5.1f}%", cycles, 100.0 * cycles / std::max<Cycles>(profile.cycles(), 1));
 }
 
-std::string latency_text(const FirmwareProfile::Latency& latency, const SourceMap& source, double clock_mhz) {
+std::string latency_text(const FirmwareProfile::Latency& latency, const CodeView& code, double clock_mhz) {
     if (latency.count == 0) {
         return "no interrupt was taken";
     }
@@ -40,7 +39,7 @@ std::string latency_text(const FirmwareProfile::Latency& latency, const SourceMa
         "worst {:.1f} cycles ({:.3f} us), for the request at {:.6f} ms during {}\n"
         "                   mean {:.1f} cycles, over {} requests",
         cycles(latency.worst), to_seconds(latency.worst) * 1e6, to_milliseconds(latency.worst_rise),
-        source.location(latency.worst_address), cycles(latency.sum) / latency.count, latency.count);
+        code.location(latency.worst_address), cycles(latency.sum) / latency.count, latency.count);
 }
 
 std::string entries_text(const FirmwareProfile& profile) {
@@ -53,34 +52,42 @@ std::string entries_text(const FirmwareProfile& profile) {
     return text;
 }
 
-std::string routine_table(const FirmwareProfile& profile, const SourceMap& source) {
+std::string routine_table(const FirmwareProfile& profile, const CodeView& code) {
     Ranking rows;
     for (const auto& [entry, routine] : profile.routines()) {
         rows.emplace_back(routine.total,
                           fmt::format("{} {} {:>10}  {} ({})\n", with_share(routine.total, profile),
-                                      with_share(routine.self, profile), routine.calls, source.routine(entry),
-                                      source.location(entry)));
+                                      with_share(routine.self, profile), routine.calls, code.routine(entry),
+                                      code.location(entry)));
     }
     return fmt::format("\nCycles by routine\n{:>12} {:>19} {:>17}  routine\n", "total", "self", "calls") +
            ranked(rows);
 }
 
-std::string label_and_line_tables(const FirmwareProfile& profile, const SourceMap& source) {
+std::string label_and_line_tables(const FirmwareProfile& profile, const CodeView& code) {
     std::map<std::string, Cycles> by_label;
+    // A line of C makes many instructions, which need not follow each other.
     Ranking lines;
-    for (unsigned address = 0; address < kAddressSpaceWords; ++address) {
-        if (const Cycles cycles = profile.words()[address].executions * kClocksPerSlot; cycles > 0) {
-            by_label[source.label_before(address)] += cycles;
-            lines.emplace_back(cycles, fmt::format("{}  {:<24} {}\n", with_share(cycles, profile),
-                                                   source.location(address), source.text(address)));
+    std::map<std::string, Ranking::iterator> by_line;
+    for (const CodeAddress address : profile.addresses()) {
+        const Cycles cycles = profile.word(address).cycles;
+        by_label[code.label(address)] += cycles;
+        const auto [line, is_new] = by_line.try_emplace(code.location(address));
+        if (is_new) {
+            line->second =
+                lines.emplace(lines.end(), 0, fmt::format("  {:<24} {}\n", line->first, code.text(address)));
         }
+        line->second->first += cycles;
+    }
+    for (auto& [cycles, text] : lines) {
+        text.insert(0, with_share(cycles, profile));
     }
     Ranking labels;
     for (const auto& [label, cycles] : by_label) {
         labels.emplace_back(
             cycles, fmt::format("{}  {}\n", with_share(cycles, profile), label.empty() ? "(none)" : label));
     }
-    return "\nCycles from each label to the next\n" + ranked(labels) + "\nHottest lines\n" +
+    return "\n" + code.label_title() + "\n" + ranked(labels) + "\nHottest lines\n" +
            ranked(lines, kHottestLines);
 }
 
@@ -89,13 +96,9 @@ std::uint64_t times_reached(const FirmwareProfile::Word& word) {
 }
 
 /// Whatever the program calls by address, and what the run entered in another way.
-std::set<std::uint16_t> routine_entries(const FirmwareProfile& profile, const Program& program) {
-    std::set<std::uint16_t> entries;
-    for (const auto word : program.words) {
-        if (const Instruction call = decode(word); call.kind == Instruction::Kind::Call) {
-            entries.insert(call.address);
-        }
-    }
+std::set<CodeAddress> routine_entries(const FirmwareProfile& profile, const CodeView& code) {
+    const auto known = code.routine_entries();
+    std::set<CodeAddress> entries(known.begin(), known.end());
     for (const auto& routine : profile.routines()) {
         entries.insert(routine.first);
     }
@@ -120,82 +123,99 @@ private:
     unsigned hit_ = 0;
 };
 
-std::string lcov_records(const FirmwareProfile& profile, const SourceMap& source, std::uint32_t file) {
-    const Program& program = source.program();
-    const auto entries = routine_entries(profile, program);
+struct FileCoverage {
     std::map<std::uint32_t, std::uint64_t> line_counts;
+    /// The conditional instructions so far of each line.
+    std::map<std::uint32_t, unsigned> blocks;
     Tally routines;
     Tally branches;
-    for (unsigned address = 0; address < program.words.size(); ++address) {
-        const auto at = source_line(program, address);
-        if (!at || at->file != file) {
-            continue;
+
+    std::string records() const {
+        Tally lines;
+        for (const auto& [line, count] : line_counts) {
+            lines.add(fmt::format("DA:{},{}\n", line, count), count);
         }
-        const FirmwareProfile::Word& word = profile.words()[address];
-        const std::uint64_t reached = times_reached(word);
-        line_counts[at->line] = std::max(line_counts[at->line], reached);
-        if (entries.count(address) != 0) {
+        return routines.text("FN") + branches.text("BR") + lines.text("L");
+    }
+};
+
+void cover_statements(const FirmwareProfile& profile, const CodeView& code,
+                      std::vector<FileCoverage>& files) {
+    auto entries = routine_entries(profile, code);
+    for (const auto& [address, at] : code.statements()) {
+        FileCoverage& file = files[at.file];
+        const std::uint64_t reached = times_reached(profile.word(address));
+        file.line_counts[at.line] = std::max(file.line_counts[at.line], reached);
+        if (entries.erase(address) != 0) {
             const auto routine = profile.routines().find(address);
             const auto calls = routine != profile.routines().end() ? routine->second.calls
                                                                    : std::min<std::uint64_t>(reached, 1);
-            routines.add(fmt::format("FN:{0},{1}\nFNDA:{2},{1}\n", at->line, source.routine(address), calls),
-                         calls);
-        }
-        if (decode(program.words[address]).is_conditional()) {
-            unsigned branch = 0;
-            for (const std::uint64_t count : {word.times_taken(), word.times_untaken()}) {
-                branches.add(fmt::format("BRDA:{},0,{},{}\n", at->line, branch++,
-                                         reached > 0 ? std::to_string(count) : "-"),
-                             count);
-            }
+            file.routines.add(
+                fmt::format("FN:{0},{1}\nFNDA:{2},{1}\n", at.line, code.routine(address), calls), calls);
         }
     }
-    Tally lines;
-    for (const auto& [line, count] : line_counts) {
-        lines.add(fmt::format("DA:{},{}\n", line, count), count);
+}
+
+void cover_branches(const FirmwareProfile& profile, const CodeView& code, std::vector<FileCoverage>& files) {
+    for (const CodeView::Word& word : code.words()) {
+        if (!word.line || !word.is_conditional) {
+            continue;
+        }
+        FileCoverage& file = files[word.line->file];
+        const std::uint32_t line = word.line->line;
+        const FirmwareProfile::Word counts = profile.word(word.address);
+        const std::uint64_t reached = times_reached(counts);
+        // lcov wants a count for each line that has a branch, and the middle of a statement may have none.
+        file.line_counts.try_emplace(line, reached);
+        const unsigned block = file.blocks[line]++;
+        unsigned branch = 0;
+        for (const std::uint64_t count : {counts.times_taken(), counts.times_untaken()}) {
+            file.branches.add(fmt::format("BRDA:{},{},{},{}\n", line, block, branch++,
+                                          reached > 0 ? std::to_string(count) : "-"),
+                              count);
+        }
     }
-    return line_counts.empty() ? "" : routines.text("FN") + branches.text("BR") + lines.text("L");
 }
 
 }  // namespace
 
-std::string profile_text(const FirmwareProfile& profile, const SourceMap& source, double clock_mhz,
+std::string profile_text(const FirmwareProfile& profile, const CodeView& code, double clock_mhz,
                          SimTime duration) {
     const double run_cycles = std::max(to_seconds(duration) * clock_mhz * 1e6, 1.0);
     return fmt::format(
                "Firmware           {} at {:g} MHz\n"
                "At work            {} cycles, {:.4f}% of {:g} s\n"
-               "Deepest stack      {} of {} entries\n"
+               "Deepest stack      {}\n"
                "Interrupts taken   {}\n"
                "Interrupt latency  {}\n",
-               source.program().name, clock_mhz, profile.cycles(), 100.0 * profile.cycles() / run_cycles,
-               to_seconds(duration), profile.deepest_stack(), kStackEntries, entries_text(profile),
-               latency_text(profile.latency(), source, clock_mhz)) +
-           routine_table(profile, source) + label_and_line_tables(profile, source);
+               code.name(), clock_mhz, profile.cycles(), 100.0 * profile.cycles() / run_cycles,
+               to_seconds(duration), code.stack_text(profile.deepest_stack()), entries_text(profile),
+               latency_text(profile.latency(), code, clock_mhz)) +
+           routine_table(profile, code) + label_and_line_tables(profile, code);
 }
 
-std::string profile_csv(const FirmwareProfile& profile, const SourceMap& source) {
-    const Program& program = source.program();
+std::string profile_csv(const FirmwareProfile& profile, const CodeView& code) {
     std::string text = "address,file,line,label,executions,cycles,source\n";
-    for (unsigned address = 0; address < program.words.size(); ++address) {
-        const auto at = source_line(program, address);
-        const auto executions = profile.words()[address].executions;
-        if (at || program.words[address] != 0 || executions > 0) {
-            text += fmt::format("0x{:03X},{},{},{},{},{},{}\n", address,
-                                csv_text(at ? program.files[at->file].name : program.name),
-                                at ? std::to_string(at->line) : "", csv_text(source.label_before(address)),
-                                executions, executions * kClocksPerSlot, csv_text(source.text(address)));
+    for (const auto& [address, at, is_conditional, is_blank] : code.words()) {
+        if (const auto counts = profile.word(address); !is_blank || counts.executions > 0) {
+            text += fmt::format("{},{},{},{},{},{},{}\n", code.address_text(address),
+                                csv_text(at ? code.files()[at->file].name : code.name()),
+                                at ? std::to_string(at->line) : "", csv_text(code.label(address)),
+                                counts.executions, counts.cycles, csv_text(code.text(address)));
         }
     }
     return text;
 }
 
-std::string lcov_tracefile(const FirmwareProfile& profile, const SourceMap& source,
+std::string lcov_tracefile(const FirmwareProfile& profile, const CodeView& code,
                            const std::vector<std::string>& paths) {
+    std::vector<FileCoverage> files(paths.size());
+    cover_statements(profile, code, files);
+    cover_branches(profile, code, files);
     std::string text;
-    for (std::uint32_t file = 0; file < paths.size(); ++file) {
-        if (const auto records = lcov_records(profile, source, file); !records.empty()) {
-            text += fmt::format("TN:\nSF:{}\n{}end_of_record\n", paths[file], records);
+    for (std::size_t file = 0; file < paths.size(); ++file) {
+        if (!files[file].line_counts.empty() && !paths[file].empty()) {
+            text += fmt::format("TN:\nSF:{}\n{}end_of_record\n", paths[file], files[file].records());
         }
     }
     return text;
