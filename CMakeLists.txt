@@ -35,7 +35,7 @@ foreach(folder
         models/tlm models/engines models/units
         models/fabric/busnoc models/fabric/endpoints models/fabric/slots models/fabric/dna models/fabric/register_set
         models/processors/controller models/processors/picoblaze models/processors/rv32
-        sw/assembler sw/firmware sw/debugger
+        sw/assembler sw/firmware sw/debugger sw/gdb
         platform/traffic platform/obu platform/results platform/config platform/simulation platform/validation
         platform/serve platform/cli)
     add_subdirectory(${folder})

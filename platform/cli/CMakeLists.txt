@@ -9,6 +9,7 @@ target_link_libraries(obusim PRIVATE
     obusim_ecdsa
     obusim_files
     obusim_firmware
+    obusim_gdb
     obusim_register_set
     obusim_results
     obusim_rv32

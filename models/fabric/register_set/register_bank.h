@@ -61,6 +61,7 @@ protected:
     void set_constant(Reg reg, std::uint64_t value);
     /// The access that is under way; nothing if it is debug transport.
     const std::optional<Touch>& present_access() const { return present_; }
+    unsigned transport_dbg(tlm::tlm_generic_payload& payload) override;
 
 private:
     struct Decoded {
@@ -81,7 +82,6 @@ private:
     void b_transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay) override;
     tlm::tlm_sync_enum nb_transport_fw(tlm::tlm_generic_payload& payload, tlm::tlm_phase& phase,
                                        sc_core::sc_time& delay) override;
-    unsigned transport_dbg(tlm::tlm_generic_payload& payload) override;
     bool get_direct_mem_ptr(tlm::tlm_generic_payload& /*payload*/, tlm::tlm_dmi& /*dmi*/) override {
         return false;
     }

@@ -89,6 +89,20 @@ void RegisterSet::hook_cell(Reg reg, Cell cell) {
     });
 }
 
+unsigned RegisterSet::transport_dbg(tlm::tlm_generic_payload& payload) {
+    const std::uint64_t address = payload.get_address();
+    const std::uint64_t shown = address >> kDebugSlotShift;
+    if (shown == 0 || shown > kMaxSlots) {
+        return RegisterBank::transport_dbg(payload);
+    }
+    const std::uint8_t selected = std::exchange(slot_select_, static_cast<std::uint8_t>(shown - 1));
+    payload.set_address(address - (shown << kDebugSlotShift));
+    const unsigned count = RegisterBank::transport_dbg(payload);
+    payload.set_address(address);
+    slot_select_ = selected;
+    return count;
+}
+
 void RegisterSet::hook_events() {
     on_read(Reg::EventUnit, [this](const Access& access) {
         const Unit unit = events_.next_unit();

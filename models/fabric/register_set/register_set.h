@@ -32,6 +32,10 @@ public:
     void reset() override;
 
     // For observers.
+    /// For debug transport: the port as it would read with this slot selected.
+    static constexpr std::uint64_t debug_address(std::uint8_t slot, std::uint8_t port) {
+        return (std::uint64_t{slot} + 1) << kDebugSlotShift | port;
+    }
     const EventFifo::Event& last_event() const { return event_; }
     std::uint8_t selected_slot() const { return slot_select_; }
     std::uint8_t selected_engine() const { return engine_select_; }
@@ -43,6 +47,10 @@ public:
 
 private:
     OBU_HAS_PROCESS(RegisterSet);
+
+    static constexpr unsigned kDebugSlotShift = 32;
+
+    unsigned transport_dbg(tlm::tlm_generic_payload& payload) override;
 
     void hook_events();
     void hook_slot_window();

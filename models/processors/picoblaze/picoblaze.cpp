@@ -75,8 +75,10 @@ PicoBlazeParams picoblaze_params(const KeyValues& options) {
 const Core& as_picoblaze(const Processor& processor, std::string_view tool) {
     const auto* core = dynamic_cast<const Core*>(&processor);
     if (core == nullptr) {
-        throw InputError(fmt::format(
-            "{} works only with PicoBlaze firmware; use output.instructions or output.ports instead", tool));
+        throw InputError(
+            fmt::format("{} works only with PicoBlaze firmware; use --gdb for an .elf, or else "
+                        "output.instructions or output.ports",
+                        tool));
     }
     return *core;
 }

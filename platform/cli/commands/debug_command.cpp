@@ -1,8 +1,10 @@
+#include <fmt/core.h>
 #include <unistd.h>
 
 #include <csignal>
 #include <iostream>
 
+#include "models/lib/base/text.h"
 #include "obusim/errors.h"
 #include "obusim/obu.h"
 #include "obusim/parts.h"
@@ -14,6 +16,8 @@
 #include "platform/cli/standard_output.h"
 #include "sw/debugger/console.h"
 #include "sw/debugger/dap_server.h"
+#include "sw/debugger/numbers.h"
+#include "sw/gdb/gdb_server.h"
 
 namespace obu {
 namespace {
@@ -142,13 +146,74 @@ private:
     DapServer server_;
 };
 
+/// Returns the descriptors for input and output.
+std::pair<int, int> connect_gdb(const std::string& place) {
+    if (place == "-") {
+        // GDB ends a program that is still running five seconds after it has detached.
+        std::signal(SIGTERM, SIG_IGN);
+        // Whatever else is printed must not get into the protocol.
+        const int output = dup(STDOUT_FILENO);
+        dup2(STDERR_FILENO, STDOUT_FILENO);
+        return {STDIN_FILENO, output};
+    }
+    const auto port = parse_whole(place);
+    if (!port || *port > UINT16_MAX) {
+        throw InputError(fmt::format(
+            "--gdb takes a port up to 65535, or - for standard input and output, and not {}", shown(place)));
+    }
+    const int client = accept_local_client(*port, [](std::uint16_t chosen) {
+        fmt::print(stderr, "Waiting for GDB: target remote 127.0.0.1:{}\n", chosen);
+    });
+    return {client, client};
+}
+
+ExitStatus debug_with_gdb(const Arguments& arguments) {
+    const Config config = config_from(arguments);
+    Simulation simulation(config, simulation_options(arguments));
+    Controller& controller = simulation.obu().controller();
+    as_gdb_processor(controller);
+    attach_firmware_reports(simulation, config, print_warning);
+    for (const auto& warning : config.warnings) {
+        print_warning(warning);
+    }
+    const auto [input, output] = connect_gdb(*arguments.value("--gdb"));
+    GdbServer server(controller, input, output);
+    simulation.probes().console.connect([&server](const ConsoleLine& line) {
+        if (server.is_attached()) {
+            server.print(console_text(line) + '\n');
+        } else {
+            output_stream() << console_text(line) << '\n';
+        }
+    });
+    const auto look_for_stall = watch_for_stall(simulation, server);
+    try {
+        const ExitStatus status = report(simulation.run([&](const Progress&) {
+            look_for_stall();
+            server.serve_while_running();
+        }));
+        server.finish(static_cast<int>(status));
+        return status;
+    } catch (const SimulationError& error) {
+        if (server.was_killed()) {
+            return ExitStatus::Done;
+        }
+        server.fault(error.what());
+        keep_traces(simulation, error.what(), print_warning);
+        server.finish(static_cast<int>(ExitStatus::Failed));
+        throw;
+    }
+}
+
 ExitStatus debug(const Arguments& arguments) {
-    if (!arguments.has("--dap")) {
+    if (!arguments.has("--dap") && !arguments.has("--gdb")) {
         return debug_on_console(arguments);
     }
-    // An editor that goes away must end the run in order, so that no draft stays in the result folder.
+    if (arguments.has("--dap") && arguments.has("--gdb")) {
+        throw InputError("--dap and --gdb do not go together; an editor reaches an .elf through GDB");
+    }
+    // A client that goes away must end the run in order, so that no draft stays in the result folder.
     std::signal(SIGPIPE, SIG_IGN);
-    return DapSession(arguments).serve();
+    return arguments.has("--gdb") ? debug_with_gdb(arguments) : DapSession(arguments).serve();
 }
 
 }  // namespace
@@ -157,10 +222,13 @@ Subcommand debug_command() {
     auto own = result_parameters();
     own.push_back({Parameter::Kind::Flag, "--dap", "",
                    "Speak the Debug Adapter Protocol on standard input and output"});
+    own.push_back({Parameter::Kind::Optional, "--gdb", "PORT",
+                   "Serve GDB for an .elf firmware on this local port; - for standard input and output"});
     return {"debug",
             "Debug firmware inside the running OBU",
             with_config_parameters(own),
-            {"obusim debug motorway --set controller.firmware=policy.psm", "obusim debug < commands.txt"},
+            {"obusim debug motorway --set controller.firmware=policy.psm", "obusim debug < commands.txt",
+             "obusim debug --set controller.firmware=firmware.elf --gdb 3333"},
             debug};
 }
 
