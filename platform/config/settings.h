@@ -31,6 +31,8 @@ struct Settings {
     RunParams run;
     /// Without backend, program, epoch and keys, which the simulation adds.
     ObuParams obu;
+    /// The lattice engine's keys by their short names, even if the OBU needs none.
+    KeyValues lattice_design;
     TrafficParams traffic;
     ResultsParams results;
     FirmwareReportParams firmware_reports;

@@ -6,8 +6,8 @@
 #include <sstream>
 
 #include "models/lib/base/text.h"
-#include "models/lib/files/table_reader.h"
 #include "platform/config/value_text.h"
+#include "platform/validation/job_cells.h"
 
 namespace obu {
 namespace {
@@ -22,14 +22,6 @@ constexpr std::array<std::pair<std::string_view, CurveId>, 6> kOtherCurveNames{{
                                                                                 {"secp224r1", CurveId::P224},
                                                                                 {"nistp224", CurveId::P224},
                                                                                 {"sm2p256v1", CurveId::Sm2}}};
-
-/// In lower case, without the marks that people put between words or groups of digits.
-std::string squeezed(std::string_view text, std::string_view marks = " _-") {
-    std::string result = to_lower(text);
-    const auto is_mark = [marks](char c) { return marks.find(c) != std::string_view::npos; };
-    result.erase(std::remove_if(result.begin(), result.end(), is_mark), result.end());
-    return result;
-}
 
 std::optional<CurveId> curve_named(const std::string& name) {
     const auto own = std::find(kCurveNames.begin(), kCurveNames.end(), name);
@@ -111,16 +103,10 @@ private:
     }
 
     std::string digits(std::string_view column) const {
-        if (cell(column).empty()) {
+        std::string text = hex_digits(table_, column);
+        if (text.empty()) {
             table_.fail(fmt::format("{} needs {}, but {}", kOpNames[static_cast<std::size_t>(op())], column,
                                     table_.column(column) ? "the cell is empty" : "there is no such column"));
-        }
-        std::string text = squeezed(cell(column), " _:");
-        text.erase(0, text.rfind("0x", 0) == 0 ? 2 : 0);
-        if (text.empty() || text.find_first_not_of("0123456789abcdef") != std::string::npos) {
-            table_.fail(fmt::format(
-                "{} is {}, which is not a hex number{}", column, shown(cell(column)),
-                parse_decimal(cell(column)) ? "; in a spreadsheet, format the column as text" : ""));
         }
         return text;
     }
@@ -132,11 +118,8 @@ private:
     }
 
     U256 digest(CurveId curve) const {
-        const auto bytes = from_hex(digits("digest"));
-        if (!bytes) {
-            table_.fail("digest has an odd number of digits; give whole bytes, with any leading zeros");
-        }
-        return digest_to_number(curve_of(curve), *bytes);
+        digits("digest");
+        return digest_to_number(curve_of(curve), hex_bytes(table_, "digest"));
     }
 
     const TableReader& table_;
@@ -144,36 +127,23 @@ private:
     CurveId default_curve_;
 };
 
-/// Counting the rows is far quicker than parsing them.
-void refuse_too_many_jobs(std::string_view text, const std::string& name,
-                          const std::vector<std::string>& columns) {
-    std::istringstream input{std::string(text)};
-    TableReader table(input, name, columns);
-    for (std::size_t rows = 0; table.next_row(); ++rows) {
-        if (rows == kMaxJobs) {
-            table.fail(fmt::format("more than the limit of {} jobs; split the file", kMaxJobs));
-        }
-    }
-}
-
 }  // namespace
+
+const std::vector<std::string>& curve_columns() {
+    static const std::vector<std::string> columns{"op", "curve", "digest", "d",  "k", "qx",
+                                                  "qy", "r",     "s",      "ax", "ay"};
+    return columns;
+}
 
 JobTable parse_jobs(std::string_view text, const std::string& name, const EngineFacts& engine,
                     CurveId default_curve) {
-    const std::vector<std::string> columns{"op", "curve", "digest", "d",  "k", "qx",
-                                           "qy", "r",     "s",      "ax", "ay"};
+    const std::vector<std::string>& columns = curve_columns();
     refuse_too_many_jobs(text, name, columns);
     std::istringstream input{std::string(text)};
     TableReader table(input, name, columns);
     table.required_column("op");
 
-    JobTable result;
-    for (const std::string& column : table.header()) {
-        if (!column.empty() && std::find(columns.begin(), columns.end(), column) == columns.end()) {
-            result.warnings.push_back(fmt::format("{}:{}: the column {} is ignored; jobs use {}", name,
-                                                  table.line(), shown(column), listed(columns, "and")));
-        }
-    }
+    JobTable result{{}, ignored_columns(table, name, columns)};
     const RowParser parser(table, engine, default_curve);
     while (table.next_row()) {
         result.jobs.push_back(parser.job());

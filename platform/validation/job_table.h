@@ -6,11 +6,11 @@
 
 #include "obusim/engine.h"
 
-// The CSV files of `obusim engine`.
+// The CSV files of `obusim engine` for elliptic curves.
 
 namespace obu {
 
-inline constexpr std::size_t kMaxJobs = 1'000'000;
+const std::vector<std::string>& curve_columns();
 
 struct JobTable {
     std::vector<EcJob> jobs;

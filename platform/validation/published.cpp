@@ -5,9 +5,11 @@
 
 #include <algorithm>
 
+#include "models/engines/lattice/lattice_engine.h"
 #include "models/engines/support/cost_model.h"
 #include "models/engines/support/random_jobs.h"
 #include "obusim/errors.h"
+#include "platform/validation/lattice_figures.h"
 
 namespace obu {
 namespace {
@@ -98,7 +100,7 @@ T field(const toml::table& table, std::string_view key) {
     return *value;
 }
 
-std::unique_ptr<Engine> create_variant(const EngineType& type, const toml::table& variant) {
+KeyValues values_of(const EngineType& type, const toml::table& variant) {
     KeyValues values = default_values(type.keys);
     for (const auto& [key, node] : variant) {
         const std::string name(key.str());
@@ -116,7 +118,7 @@ std::unique_ptr<Engine> create_variant(const EngineType& type, const toml::table
             },
             values[name]);
     }
-    return type.create(values);
+    return values;
 }
 
 Comparison read_figure(const toml::table& figure) {
@@ -149,6 +151,14 @@ double simulate(const Comparison& row, Engine& engine, const toml::source_region
     return in_unit(*cycles, row.unit, engine.facts().clock_mhz);
 }
 
+double simulate_lattice(const Comparison& row, const KeyValues& design, const toml::source_region& place) {
+    const auto cycles = measure_lattice(design, row.quantity, row.curve);
+    if (!cycles) {
+        fail(place, fmt::format("the engine cannot measure {} on {}", row.quantity, row.curve));
+    }
+    return *cycles;
+}
+
 toml::table parse(const EmbeddedFile& file) {
     try {
         return toml::parse(file.text, file.name);
@@ -162,10 +172,12 @@ toml::table parse(const EmbeddedFile& file) {
 std::vector<Comparison> compare_with_paper(const EmbeddedFile& file, const EngineRegistry& engines) {
     const toml::table document = parse(file);
     const auto name = field<std::string>(document, "engine");
-    const auto type = std::find_if(engines.begin(), engines.end(),
-                                   [&](const EngineType& known) { return known.name == name; });
+    EngineRegistry types = engines;
+    types.push_back({std::string(lattice::kEngineName), "", lattice::design_keys()});
+    const auto type =
+        std::find_if(types.begin(), types.end(), [&](const EngineType& known) { return known.name == name; });
     const toml::array* figures = child(document, "figure").as_array();
-    if (type == engines.end() || figures == nullptr) {
+    if (type == types.end() || figures == nullptr) {
         fail(document.source(), "expected a known engine and a list of [[figure]] tables");
     }
     std::vector<Comparison> rows;
@@ -174,7 +186,9 @@ std::vector<Comparison> compare_with_paper(const EmbeddedFile& file, const Engin
         row.engine = name;
         row.paper = field<std::string>(document, "paper");
         const toml::table& variant = as_table(child(as_table(child(document, "variants")), row.variant));
-        row.simulated = simulate(row, *create_variant(*type, variant), figure.source());
+        const KeyValues values = values_of(*type, variant);
+        row.simulated = type->create ? simulate(row, *type->create(values), figure.source())
+                                     : simulate_lattice(row, values, figure.source());
     }
     return rows;
 }

@@ -5,11 +5,13 @@
 #include <sstream>
 
 #include "fuzz.h"
+#include "models/engines/lattice/cost_model.h"
 #include "models/lib/files/table_reader.h"
 #include "obusim/traffic.h"
 #include "platform/traffic/inputs/script/script.h"
 #include "platform/traffic/inputs/sumo/trace.h"
 #include "platform/validation/job_table.h"
+#include "platform/validation/lattice_jobs.h"
 
 namespace obu::fuzz {
 namespace {
@@ -145,6 +147,29 @@ bool check_jobs(std::string_view text) {
     return true;
 }
 
+bool check_lattice_jobs(std::string_view text) {
+    const auto table = unless_refused("in.csv", [&] { return parse_lattice_jobs(text, "in.csv", nullptr); });
+    if (!table) {
+        return false;
+    }
+    for (const lattice::Task& task : table->tasks) {
+        const lattice::TaskRun run = lattice::run_task({}, task);
+        // No seed holds a right signature.
+        FUZZ_CHECK(run.result.ok == (task.job.operation != Operation::Verify && run.cycles > 0));
+        FUZZ_CHECK(run.cycles > 0 || !table->warnings.empty());
+    }
+    return true;
+}
+
+std::vector<std::string> lattice_job_files() {
+    const auto filler = [](std::size_t bytes) { return std::string(2 * bytes, '1'); };
+    const std::string header = "op,scheme,public_key,message,signature\nverify,";
+    return {"op;scheme;seed;message;context\nkeygen;ML-DSA-65;" + filler(32) + "\nsign;mldsa44;" + filler(32),
+            header + "ml-dsa-44," + filler(1312) + ",00," + filler(2420),
+            header + "falcon-512,09" + filler(896) + ",00,39" + filler(665),
+            header + "falcon-512-compressed,09" + filler(896) + ",00,39" + filler(640)};
+}
+
 constexpr const char* kXmlTrace = R"(<?xml version="1.0" encoding="UTF-8"?>
 <!-- <fcd-output value="a.xml"/> -->
 <fcd-export><timestep time="0.00">
@@ -190,7 +215,8 @@ Suite suite() {
           check_jobs,
           {"op,curve,digest,d,k,qx,qy,r,s\nsign,p224,00ff,1,2,,,,\nverify,,ab,,,1,2,3,4\nmul,P-256,,,0x5\n",
            "op;k;qx;qy;ax;ay;note\nmul_add;1;2;3;4;5\ndecompress;;7;1\n"},
-          3000}},
+          3000},
+         {"lattice_jobs", check_lattice_jobs, lattice_job_files(), 1000}},
         dictionary};
 }
 

@@ -62,6 +62,11 @@ def test_the_manuals_replay_finds_the_revoked_messages(obusim):
     assert len(re.findall(r"\d+ revoked", follow("docs/revocation.md", obusim)[0])) >= 2
 
 
+def test_the_lattice_engines_page_shows_what_its_jobs_give(obusim):
+    page = "docs/engines/lattice.md"
+    assert re.sub(r"([0-9a-f]{8})[0-9a-f]+", r"\1…", follow(page, obusim)[0]) == blocks(page, "text")[0]
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 def test_every_link_leads_somewhere(page):
     prose = re.sub(r"```.*?```", "", page.read_text(encoding="utf-8"), flags=re.S)

@@ -55,7 +55,9 @@ void build_pool(ObuParams& obu, const EngineRegistry& engines, EngineChoice& cho
 
 void set_clock(ObuParams& obu, double mhz) {
     const auto set = [mhz](EngineGroup& group) {
-        group.clock_mhz = mhz > 0 ? mhz : group.engine->facts().clock_mhz;
+        if (!is_lattice_group(group)) {
+            group.clock_mhz = mhz > 0 ? mhz : group.engine->facts().clock_mhz;
+        }
     };
     set(obu.engines);
     std::for_each(obu.other_engines.begin(), obu.other_engines.end(), set);
@@ -140,7 +142,7 @@ void check_engines(Findings& findings, const Settings& settings, const EngineCho
     }
     std::set<std::string> checked;
     for (const EngineGroup& group : obu.pool()) {
-        if (checked.insert(group.type).second) {
+        if (!is_lattice_group(group) && checked.insert(group.type).second) {
             check_clock(findings, "engine", group);
         }
     }

@@ -15,6 +15,9 @@ void add_traffic_keys(KeyTable& keys, Settings& settings, const Parts& parts);
 void add_scheme_keys(KeyTable& keys, Settings& settings, const SchemeRegistry& schemes,
                      const Need& someone_signs);
 void add_engine_keys(KeyTable& keys, Settings& settings, const EngineRegistry& engines);
+void add_lattice_keys(KeyTable& keys, Settings& settings);
+/// One that those keys add to the pool.
+bool is_lattice_group(const EngineGroup& group);
 void add_hardware_keys(KeyTable& keys, Settings& settings, const ProcessorRegistry& processors);
 void add_controller_keys(KeyTable& keys, Settings& settings, const ProcessorRegistry& processors);
 void add_output_keys(KeyTable& keys, Settings& settings);

@@ -12,23 +12,29 @@ namespace falcon = lattice::falcon;
 namespace ml_dsa = lattice::ml_dsa;
 
 /// Its 80 rounds are SHA-384's.
-constexpr HashFunction kSha512{"SHA2-512", 64, kSha384.block_bytes, kSha384.padding_bytes,
-                               kSha384.block_cycles};
+constexpr HashFunction kSha512{
+    "SHA2-512", 64, kSha384.block_bytes, kSha384.padding_bytes, kSha384.block_cycles, kSha384.rounds};
 
-/// IEEE 1609.2 has no place for these schemes yet.
 struct WirePlace {
+    /// IEEE 1609.2 has none for these schemes yet.
     std::uint8_t alternative;
     /// As hard to collide as the scheme is to break.
     HashFunction hash;
     std::uint8_t hash_id;
 };
 
+SchemeFacts lattice_facts(std::string_view name, std::size_t key_bytes, std::size_t signature_bytes,
+                          const WirePlace& place) {
+    SchemeFacts facts{std::string(name),      place.hash,        key_bytes,    signature_bytes,
+                      8 * ml_dsa::kSeedBytes, place.alternative, place.hash_id};
+    // What NIST's categories 1 and 2, 3 and 5 stand for.
+    facts.security_bits = static_cast<unsigned>(8 * place.hash.digest_bytes / 2);
+    return facts;
+}
+
 class LatticeScheme : public Scheme {
 public:
-    LatticeScheme(std::string_view name, std::size_t key_bytes, std::size_t signature_bytes,
-                  const WirePlace& place)
-        : Scheme({std::string(name), place.hash, key_bytes, signature_bytes, 8 * ml_dsa::kSeedBytes,
-                  place.alternative, place.hash_id}) {}
+    using Scheme::Scheme;
 
     /// In ML-DSA's challenge or Falcon's salt, where every value is well formed.
     Blob forge(ByteSpan signature) const final {
@@ -41,7 +47,8 @@ public:
 class MlDsa final : public LatticeScheme {
 public:
     MlDsa(const ml_dsa::Params& params, const WirePlace& place)
-        : LatticeScheme(params.name, params.key_bytes(), params.signature_bytes(), place), params_(params) {}
+        : LatticeScheme(lattice_facts(params.name, params.key_bytes(), params.signature_bytes(), place)),
+          params_(params) {}
 
     JobResult compute(const Job& job) const override {
         switch (job.operation) {
@@ -64,7 +71,8 @@ private:
 class Falcon final : public LatticeScheme {
 public:
     explicit Falcon(const WirePlace& place)
-        : LatticeScheme(falcon::kName, falcon::kKeyBytes, falcon::kPaddedSignatureBytes, place) {}
+        : LatticeScheme(
+              lattice_facts(falcon::kName, falcon::kKeyBytes, falcon::kPaddedSignatureBytes, place)) {}
 
     JobResult compute(const Job& job) const override {
         return {job.operation == Operation::Verify &&

@@ -1,0 +1,1 @@
+obusim_library(lattice PUBLIC obusim_engine)

@@ -1,0 +1,1 @@
+obusim_tests(lattice obusim_lattice)
