@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from host import END_NS, Host, OpensslSpeed, Run, Served, Settings, Timing, timed
-from workloads import captured_frames, mixed_program, write_sumo_trace
+from workloads import build_coremark, captured_frames, mixed_program, write_sumo_trace
 
 _POLLING_FIRMWARE = Path(__file__).parents[2] / "sw/examples/polling/polling.psm"
 _HEAVY_LOAD: Settings = {
@@ -105,6 +105,14 @@ def _bare_processor(host: Host, openssl: Baseline) -> Sample:
     program.write_text(mixed_program())
     timing = timed(host.build / "tests/bench/bare_processor", program, str(instructions))
     return Sample(instructions / timing.cpu_s, openssl().verify)
+
+
+def _rv32_core(host: Host, openssl: Baseline) -> Sample:
+    program = host.scratch / "coremark.elf"
+    if not program.exists():
+        build_coremark(program, iterations=500)
+    timing = timed(host.build / "obusim", "iss", program)
+    return Sample(int(timing.output.split()[0]) / timing.cpu_s, openssl().verify)
 
 
 def _scaling(host: Host, _: Baseline) -> Sample:
@@ -207,6 +215,7 @@ ROWS = (
         _bare_processor,
         at_least=20_000,
     ),
+    Row("rv32", "Bare RV32 core, instructions", "/s", "OpenSSL verifications", _rv32_core, at_least=10_000),
     Row("polling", "Polling firmware", "messages/s", "shipped firmware", _polling, at_least=0.2),
     Row("scaling", "A message among 4,000 neighbours", "µs", "among 400", _scaling, at_most=1.2),
     Row(

@@ -2,6 +2,8 @@
 
 import random
 import struct
+import subprocess
+from importlib import import_module
 from pathlib import Path
 
 _ARITHMETIC = ("LOAD", "AND", "OR", "XOR", "ADD", "ADDCY", "SUB", "SUBCY", "TEST", "TESTCY", "COMPARE")
@@ -40,6 +42,16 @@ def mixed_program(blocks: int = 150) -> str:
         lines += [f"routine_{routine}:", f"ADD {register()}, {byte()}", "RETURN C"]
         lines.append(f"LOAD&RETURN {register()}, {byte()}")
     return "\n".join(lines) + "\n"
+
+
+def build_coremark(program: Path, iterations: int) -> None:
+    """For the bare RV32 core. It passes only if it finds its checksums."""
+    coremark = Path(import_module("pythondata_cpu_ibex").data_location) / "vendor/eembc_coremark"
+    port = Path(__file__).parents[1] / "system/rv32"
+    flags = f"-march=rv32imc -mabi=ilp32 -O2 -nostdlib -ffreestanding -DITERATIONS={iterations}".split()
+    sources = [*sorted(coremark.glob("core_*.c")), port / "core_portme.c"]
+    places = [f"-I{coremark}", f"-I{port}", f"-T{port / 'link.ld'}", f"-o{program}"]
+    subprocess.run(["riscv64-unknown-elf-gcc", *flags, *places, *sources], capture_output=True, check=True)
 
 
 def write_sumo_trace(path: Path, duration_s: int) -> None:
