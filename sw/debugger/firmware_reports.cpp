@@ -25,7 +25,7 @@ std::vector<std::string> source_paths(const CodeView& code, ResultFolder& folder
             for (const std::string& line : file.lines) {
                 copy.write(line + '\n');
             }
-            paths.back() = std::filesystem::absolute(folder.path() / name).lexically_normal();
+            paths.back() = std::filesystem::canonical(folder.path()) / name;
         }
     }
     return paths;

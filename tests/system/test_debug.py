@@ -141,6 +141,15 @@ def test_genhtml_accepts_the_coverage(reported, tmp_path):
         assert 20 < float(re.search(rf"{kind}\.*: ([\d.]+)%", done.stdout)[1]) < 100
 
 
+def test_coverage_opens_from_any_folder_however_its_paths_were_given(obusim, checkout):
+    obusim.write("far/away/my.psm", (checkout / "sw/firmware/main.psm").read_text())
+    (obusim.folder / "link").symlink_to("far/away")
+    settings = {"run.duration_s": 0.1, "output.coverage": True, "controller.firmware": "link/../away/my.psm"}
+    obusim("run", *obusim.set_options(settings), "--out", "link/../results")
+    command = ["genhtml", obusim.folder / "far/results/coverage.info", "-o", obusim.folder / "html"]
+    assert subprocess.run(command, cwd="/", capture_output=True, text=True, check=True).stderr == ""
+
+
 def test_a_window_holds_the_same_rows_as_the_whole_trace(obusim, reported):
     window = {"output.ports": True, "output.trace_start_s": 0.25, "output.trace_end_s": 0.5}
     rows = [row for row in reported.table("ports.csv") if 0.25e9 <= float(row["time_ns"]) < 0.5e9]

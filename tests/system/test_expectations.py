@@ -20,12 +20,12 @@ def run(obusim, rows, settings=None, status=0):
 
 
 @pytest.mark.parametrize("timing", ["lt", "at"])
-def test_the_shipped_firmware_routes_events_and_changes_its_pseudonym(obusim, timing):
+def test_the_shipped_firmware_routes_events_and_changes_its_pseudonym(obusim, firmware, timing):
     changes = "".join(
         f"{400 + 50 * turn},own,pseudonym_change\n{410 + 50 * turn},own,,,,{(turn + 2) % 8 + 1}\n"
         for turn in range(8)
     )
-    result = run(obusim, ROWS + changes, {"run.timing": timing})
+    result = run(obusim, ROWS + changes, {**firmware, "run.timing": timing})
     assert len({row["sender"] for row in result.messages if row["direction"] == "tx"}) == 8
 
 

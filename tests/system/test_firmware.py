@@ -1,4 +1,4 @@
-"""The shipped firmware and the examples, driven by directed tests."""
+"""Both shipped firmwares and the examples, driven by directed tests."""
 
 import hashlib
 import re
@@ -172,9 +172,9 @@ def expected_outcomes(rows):
 
 @pytest.mark.parametrize("timing", ["lt", "at"])
 @pytest.mark.parametrize("case", CASES)
-def test_directed_case_gives_its_outcomes(obusim, case, timing):
+def test_directed_case_gives_its_outcomes(obusim, firmware, case, timing):
     settings, rows = CASES[case]
-    result = run_script(obusim, rows, {**settings, "run.timing": timing, "run.monitor": True})
+    result = run_script(obusim, rows, {**settings, **firmware, "run.timing": timing, "run.monitor": True})
     assert Counter(row["outcome"] for row in result.messages) == expected_outcomes(rows)
 
 
@@ -200,9 +200,9 @@ def run_message_that_carries_a_ca(obusim, settings):
     return result
 
 
-def test_directed_cases_cover_95_percent_of_the_firmware(obusim):
+def test_directed_cases_cover_95_percent_of_the_firmware(obusim, firmware):
     counts = Counter()
-    coverage = {"output.coverage": True}
+    coverage = {**firmware, "output.coverage": True}
     results = [run_script(obusim, rows, {**settings, **coverage}) for settings, rows in CASES.values()]
     for result in [*results, run_message_that_carries_a_ca(obusim, coverage)]:
         for line in (result.out / "coverage.info").read_text().splitlines():
@@ -217,14 +217,16 @@ def test_directed_cases_cover_95_percent_of_the_firmware(obusim):
     assert len(missed) <= 0.05 * len(counts)
 
 
-def test_own_messages_go_before_waiting_received_ones(obusim):
+def test_own_messages_go_before_waiting_received_ones(obusim, firmware):
     settings, rows = CASES["own_messages"]
-    done = sorted(run_script(obusim, rows, settings).messages, key=lambda row: int(row["done_ns"]))
+    done = sorted(
+        run_script(obusim, rows, {**settings, **firmware}).messages, key=lambda row: int(row["done_ns"])
+    )
     assert [row["direction"] for row in done] == ["rx", "tx", "tx", "rx", "tx"]
 
 
-def test_a_newer_beacon_inherits_the_place_of_the_one_it_displaces(obusim):
-    result = run_script(obusim, "0,a\n1,b\n2,c\n3,b", {"queue.keep_newest": True})
+def test_a_newer_beacon_inherits_the_place_of_the_one_it_displaces(obusim, firmware):
+    result = run_script(obusim, "0,a\n1,b\n2,c\n3,b", {**firmware, "queue.keep_newest": True})
     verified = [row for row in result.messages if row["outcome"] == "verified"]
     assert [row["vehicle"] for row in sorted(verified, key=lambda row: int(row["done_ns"]))] == [
         "a",

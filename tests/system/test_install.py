@@ -86,6 +86,13 @@ def test_the_installed_firmware_assembles_and_the_manual_is_whole(prefix, checko
     assert sorted(os.listdir(prefix / "share/doc/obusim/docs")) == sorted(os.listdir(checkout / "docs"))
 
 
+def test_the_installed_c_firmware_builds_where_it_is_copied(prefix, c_firmware, tmp_path):
+    run("make", cwd=shutil.copytree(prefix / "share/obusim/sw/firmware/c", tmp_path / "mine"))
+    settings = ["--set", "run.duration_s=1", "--set", "controller.firmware=mine/firmware.elf"]
+    run(prefix / "bin/obusim", "run", *settings, cwd=tmp_path)
+    assert summary(tmp_path / "out")["rx"]["verified"] > 0
+
+
 def test_the_installed_headers_are_few_under_one_prefix_and_need_no_others(prefix):
     root = prefix / "include"
     headers = {header.relative_to(root).as_posix(): header for header in root.rglob("*.h")}

@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -17,12 +18,20 @@ def blocks(page, language):
 
 
 def follow(page, obusim):
-    """Runs a page's shell blocks in turn, as if in the checkout, and returns what each printed."""
+    """Runs a page's shell blocks in turn, as if in the checkout, and returns what each printed.
+
+    Another block whose first line is a comment that names a file is saved there when its turn comes.
+    """
     for name in ("sw", "configs"):
         (obusim.folder / name).symlink_to(ROOT / name)
     path = os.pathsep.join([str(obusim.program.parent), str(Path(sys.executable).parent), os.environ["PATH"]])
     printed = []
-    for block in blocks(page, "sh"):
+    text = (ROOT / page).read_text(encoding="utf-8")
+    for language, block in re.findall(r"^```(\w*)\n(.*?)^```", text, re.M | re.S):
+        if language != "sh":
+            if name := re.match(r"(?://|#) ([\w/]+\.(?:c|csv))\n", block):
+                obusim.write(name[1], block)
+            continue
         # These set the machine up, and have brought us here.
         commands = re.sub(r"^(scripts/test|export PATH).*\n", "", block, flags=re.M)
         done = subprocess.run(
@@ -50,6 +59,15 @@ def test_the_firmware_tutorial_finds_its_bug_and_gains_events(obusim):
     events = dict(re.findall(r"(\w+)/messages.csv:(\d+)", printed))
     arrived = (obusim.folder / "mine/messages.csv").read_text(encoding="utf-8").count(",37,")
     assert int(events["mine"]) >= arrived - 1 > 2 * int(events["nearest"])
+
+
+@pytest.mark.skipif(not shutil.which("gdb-multiarch"), reason="gdb-multiarch is not installed")
+def test_the_c_tutorial_changes_the_policy_shows_it_in_gdb_and_gains_events(obusim, c_firmware):
+    printed = "".join(follow("docs/c-firmware.md", obusim))
+    assert re.search(r"queue_add_by_rank \(.*rank=0.*policy.c.*FLAG_EVENT", printed, re.S)
+    events = dict(re.findall(r"(\w+)/messages.csv:(\d+)", printed))
+    arrived = (obusim.folder / "after/messages.csv").read_text(encoding="utf-8").count(",37,")
+    assert int(events["after"]) >= arrived - 1 > 2 * int(events["before"])
 
 
 @pytest.mark.parametrize("script", blocks("docs/directed-tests.md", "csv"), ids=["outcomes", "deliveries"])

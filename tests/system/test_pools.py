@@ -55,7 +55,7 @@ def test_the_bottleneck_is_the_engine_if_the_only_one_that_has_the_curve_is_satu
     assert summary["bottleneck"] == "engine" and summary["findings"]["overloaded"]
 
 
-def test_each_curve_of_a_capture_finds_its_engine_while_the_other_is_busy(obusim):
+def test_each_curve_of_a_capture_finds_its_engine_while_the_other_is_busy(obusim, firmware):
     air = {**NO_OWN, "run.duration_s": 1, "output.pcap": True}
     slow = obusim.run("huang", settings={**air, "traffic.neighbours": 2})
     fast = obusim.run("wolkerstorfer", settings={**air, "traffic.neighbours": 3, "run.seed": 2})
@@ -64,7 +64,9 @@ def test_each_curve_of_a_capture_finds_its_engine_while_the_other_is_busy(obusim
     obusim.write("both.pcap", header + b"".join(frame for _, frame in frames))
     anchors = [str(run.out / "ca.oer") for run in (slow, fast)]
     settings = {"traffic.file": "both.pcap", "security.trust_anchors": anchors, "queue.lookahead": 8}
-    result = obusim.run("capture", settings={**settings, "engine.pool": ["vliegen", "wolkerstorfer"]})
+    result = obusim.run(
+        "capture", settings={**settings, **firmware, "engine.pool": ["vliegen", "wolkerstorfer"]}
+    )
     assert [row["outcome"] for row in result.received] == ["verified"] * len(frames)
     done = [int(row["done_ns"]) for row in result.received]
     assert done != sorted(done), "no message waits for an engine that it does not need"

@@ -343,7 +343,7 @@ def test_the_cipher_is_the_bottleneck_if_the_queue_overflows_while_it_expands_se
 @pytest.mark.parametrize(
     "settings", [{}, {"engine.count": 2}, {"queue.lookahead": 1}, {"queue.policy": "newest"}]
 )
-def test_a_ticket_waits_for_the_ca_that_the_message_before_it_brings(obusim, settings):
+def test_a_ticket_waits_for_the_ca_that_the_message_before_it_brings(obusim, firmware, settings):
     root = pki.root()
     issuer = pki.authority(root)
     senders = [
@@ -354,7 +354,7 @@ def test_a_ticket_waits_for_the_ca_that_the_message_before_it_brings(obusim, set
     ]
     at_once = b"".join(one.sign(32, bytes(40), pki.NOW_S, attach=True) for one in senders)
     files = {**settings_for(obusim, [root], [], []), "traffic.file": obusim.write("burst.coer", at_once).name}
-    result = obusim.run("huang", settings={**files, **settings})
+    result = obusim.run("huang", settings={**files, **firmware, **settings})
     assert [row["outcome"] for row in result.received] == [OK, OK, OK, UNKNOWN]
 
 
@@ -374,8 +374,8 @@ def script_of_revoked_senders(obusim):
     return {"traffic.file": obusim.write("script.csv", "\n".join(["time_ms,sender,kind,fault", *rows]))}
 
 
-def test_a_script_revokes_either_kind_of_certificate(obusim):
-    result = obusim.run("script", settings=script_of_revoked_senders(obusim))
+def test_a_script_revokes_either_kind_of_certificate(obusim, firmware):
+    result = obusim.run("script", settings={**script_of_revoked_senders(obusim), **firmware})
     assert [row["outcome"] for row in result.received] == [OK, OK, REVOKED, REVOKED, "unknown_signer"]
 
 

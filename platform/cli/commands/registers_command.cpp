@@ -4,6 +4,7 @@
 
 #include "models/fabric/register_set/register_export.h"
 #include "models/lib/base/text.h"
+#include "models/processors/rv32/memory_map.h"
 #include "obusim/errors.h"
 #include "platform/cli/commands/commands.h"
 #include "platform/cli/standard_output.h"
@@ -13,7 +14,7 @@ namespace {
 
 ExitStatus print_registers(const Arguments& arguments) {
     const std::map<std::string, std::string (*)()> formats{
-        {"c", [] { return register_map_as_c(0x4000'0000); }},
+        {"c", [] { return register_map_as_c(rv32::kRegisterBase); }},
         {"markdown", register_map_as_markdown},
         {"psm", register_map_as_psm},
         {"verilog", register_map_as_verilog},

@@ -1,11 +1,15 @@
 # `make` builds firmware.elf from every .c and .S file in this folder.
 #
-#   make OPTIMISE=-Og               slower code, in which GDB sees every variable
-#   make CROSS=riscv-none-elf-      another toolchain
+#   make OPTIMISE=-Og                           slower code, in which GDB sees every variable
+#   make CROSS=riscv-none-elf-                  another toolchain
+#   make MAIN=../my_test.c OUTPUT=test.elf      a test, whose main() stands in for that of main.c
 
 CROSS = riscv64-unknown-elf-
 OPTIMISE = -O2
+MAIN = main.c
 OUTPUT = firmware.elf
+
+SOURCES = $(sort $(filter-out main.c,$(wildcard *.S *.c)) $(MAIN))
 
 # Edition 2.2 of the ISA counts the CSR instructions as part of rv32i.
 TARGET = -march=rv32imc -misa-spec=2.2 -mabi=ilp32
@@ -18,7 +22,7 @@ LDFLAGS = -nostdlib -T link.ld -Wl,--gc-sections
 .PHONY: firmware clean
 firmware:
 	$(if $(shell command -v $(CROSS)gcc),,$(error $(CROSS)gcc is missing: install Debian's gcc-riscv64-unknown-elf, or set CROSS))
-	$(CROSS)gcc $(TARGET) $(CFLAGS) $(LDFLAGS) $(sort $(wildcard *.S *.c)) -lgcc -o "$(OUTPUT)"
+	$(CROSS)gcc $(TARGET) $(CFLAGS) $(LDFLAGS) -I. $(SOURCES) -lgcc -o "$(OUTPUT)"
 	@$(CROSS)size "$(OUTPUT)"
 
 clean:

@@ -17,6 +17,8 @@ void on_arrival(slot_t slot) {
         if (has_option(OPTION_KEEP_NEWEST)) {
             queue_displace_older(slot);
         }
+        dispatch();
+        queue_shed_excess();  // only now is it clear that the message has to wait
     }
 }
 
@@ -55,11 +57,13 @@ void on_decrypted(slot_t slot, enum obu_event_status status) {
 }
 
 void on_lookup(slot_t slot, enum obu_event_status status) {
-    if (notes[slot].phase == PHASE_PARKED) {
-        queue_put_back(slot);
-    }
+    const bool was_parked = notes[slot].phase == PHASE_PARKED;
     notes[slot].phase = PHASE_LOOKING_UP;
     notes[slot].lookup = status;
+    if (was_parked) {
+        queue_put_back(slot);
+        dispatch();
+    }
 }
 
 static void hash_certificate(slot_t slot) {
