@@ -13,6 +13,7 @@
 #include "models/units/revocation/revocation_store.h"
 #include "models/units/signature/signature_unit.h"
 #include "obusim/errors.h"
+#include "obusim/secured_message.h"
 #include "platform/obu/precomputation.h"
 #include "platform/obu/processor_choice.h"
 
@@ -21,17 +22,30 @@ namespace {
 
 constexpr unsigned kSlotsInTransit = 4;
 
-std::uint64_t key_container_bytes(const Provisioning& keys, const Records& records) {
-    std::uint64_t bytes = keys.trust_anchors.size() * records.bytes<key_window::Issuer>();
-    const auto add = [&](const Credential& credential) {
-        bytes += records.bytes<key_window::Identity>() + records.widths().private_key +
-                 credential.certificate.size();
+std::uint64_t key_container_bytes(const ObuParams& params, const Records& records) {
+    const std::uint64_t credential =
+        records.bytes<key_window::Identity>() + records.widths().private_key + own_certificate_bytes(records);
+    // One more, to which others encrypt.
+    return params.anchor_entries * records.bytes<key_window::Issuer>() +
+           (params.pseudonym_entries + 1) * credential;
+}
+
+Widths widths_of_schemes(const ObuParams& params) {
+    auto in_use = supported_schemes(params);
+    const auto add = [&](const auto& holder) {
+        // Throws for a scheme that the OBU does not know.
+        params.schemes.number_of(*holder.scheme);
+        in_use.push_back(holder.scheme);
     };
+    const Provisioning& keys = params.keys;
+    std::for_each(keys.trust_anchors.begin(), keys.trust_anchors.end(), add);
     std::for_each(keys.pseudonyms.begin(), keys.pseudonyms.end(), add);
     if (keys.decryption) {
         add(*keys.decryption);
     }
-    return bytes;
+    Widths widths = widths_for(in_use);
+    widths.revocation = !keys.revocation_lists.empty() || params.revocation_memory_bits > 0;
+    return widths;
 }
 
 }  // namespace
@@ -67,21 +81,19 @@ std::vector<const Scheme*> supported_schemes(const ObuParams& params) {
 }
 
 Records records_of(const ObuParams& params) {
-    auto in_use = supported_schemes(params);
-    const auto add = [&](const auto& holder) {
-        // Throws for a scheme that the OBU does not know.
-        params.schemes.number_of(*holder.scheme);
-        in_use.push_back(holder.scheme);
-    };
-    const Provisioning& keys = params.keys;
-    std::for_each(keys.trust_anchors.begin(), keys.trust_anchors.end(), add);
-    std::for_each(keys.pseudonyms.begin(), keys.pseudonyms.end(), add);
-    if (keys.decryption) {
-        add(*keys.decryption);
-    }
-    Widths widths = widths_for(in_use);
-    widths.revocation = !keys.revocation_lists.empty() || params.revocation_memory_bits > 0;
+    Widths widths = widths_of_schemes(params);
+    widths.message = params.slot_bytes > 0 ? params.slot_bytes : widths.message;
     return {params.schemes, widths};
+}
+
+std::size_t longest_message_bytes(const ObuParams& params) {
+    return std::max(params.slot_bytes, widths_of_schemes(params).message);
+}
+
+std::size_t own_certificate_bytes(const Records& records) {
+    // Names, times, permissions, a region and a key for encryption.
+    constexpr std::size_t kOtherFields = 256;
+    return records.widths().key + records.widths().signature + kOtherFields;
 }
 
 std::uint64_t revocation_list_bits(const ObuParams& params, const Records& records) {
@@ -110,13 +122,19 @@ std::vector<MemoryBlock> memories_of(const ObuParams& params) {
     std::vector<MemoryBlock> memories{
         {"slots", (slots.received + slots.own) * bits_in(slot_layout(records))},
         {"noc_interfaces", Inlet::kBufferedMessages * records.widths().message * 2 * 8},
+        {"radio_buffer", 8 * params.radio_frames * kMaxFrameBytes},
+        // Each takes a whole message before it starts.
+        {"hash_buffer", 8 * records.widths().message},
+        {"cipher_buffer", 8 * records.widths().message},
+        // A slot has at most a lookup and a hash under way. An event has a unit, a slot and a status.
+        {"event_fifo", (slots.received + slots.own) * std::uint64_t{2} * 3 * 8},
         {"cache", 8 * params.cache_entries * records.bytes<SignerRecord>()},
         {"precomputed_points", precomputed_point_bits(params, records.widths().key)},
         {"replay_filter",
          params.firmware.check_replay ? ReplayFilter::kEntryBits * params.replay_entries : 0},
         {"heard_table", HeardTable::kEntries * HeardTable::kEntryBits},
         {"request_list", bits_in(RequestList::layout(params.certificate_requests))},
-        {"key_container", 8 * key_container_bytes(params.keys, records)},
+        {"key_container", 8 * key_container_bytes(params, records)},
         {"learned_authorities", 8 * params.learned_authorities * records.bytes<key_window::Issuer>()},
         // The CA against which it is checking.
         {"checker", 8 * records.bytes<key_window::Issuer>()},

@@ -9,6 +9,7 @@
 #include "models/tlm/unit_windows.h"
 #include "obusim/errors.h"
 #include "obusim/packet.h"
+#include "platform/obu/inventory.h"
 #include "platform/obu/processor_choice.h"
 
 namespace obu {
@@ -99,6 +100,16 @@ void check_units(const Fields& fields, const ObuParams& params) {
     fields.clock("module_clock_mhz", params.module_clock_mhz);
     fields.range("dna_width_bits", params.dna_width_bits, 8, 256);
     fields.clock("hash_clock_mhz", params.hash_clock_mhz);
+    fields.range("hash_rounds_per_cycle", params.hash_rounds_per_cycle, 1, 8);
+    if (params.slot_bytes != 0) {
+        fields.range("slot_bytes", params.slot_bytes, kLeastSlotBytes, kMostSlotBytes);
+    }
+    fields.range("anchor_entries", params.anchor_entries, 0, kMostKeyEntries);
+    fields.range("pseudonym_entries", params.pseudonym_entries, 0, kMostKeyEntries);
+    fields.require(params.keys.trust_anchors.size() <= params.anchor_entries, "anchor_entries",
+                   "must be at least the number of keys.trust_anchors");
+    fields.require(params.keys.pseudonyms.size() <= params.pseudonym_entries, "pseudonym_entries",
+                   "must be at least the number of keys.pseudonyms");
     fields.range("cipher_cores", params.cipher_cores, 1, 2);
     fields.range("revocation_periods", params.revocation_periods, 1, 8);
     fields.up_to("nonces", params.nonces, NonceKind::Rfc6979);

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "models/fabric/busnoc/busnoc.h"
 #include "models/fabric/busnoc/protocol_monitor.h"
 #include "models/fabric/register_set/register_set.h"
@@ -71,7 +73,11 @@ Dna::Params dna_params(const ObuParams& params) {
 }
 
 Parser::Params parser_params(const ObuParams& params) {
-    Parser::Params parser{params.schemes, supported_schemes(params), records_of(params).widths().message};
+    Parser::Params parser{params.schemes, supported_schemes(params), longest_message_bytes(params)};
+    parser.slot_bytes = params.slot_bytes;
+    for (const Credential& pseudonym : params.keys.pseudonyms) {
+        parser.own_certificate_bytes = std::max(parser.own_certificate_bytes, pseudonym.certificate.size());
+    }
     parser.epoch = params.epoch;
     parser.learns_authorities = params.learned_authorities > 0;
     parser.certificate_requests = params.certificate_requests;
@@ -106,7 +112,7 @@ struct SecurityModule::Parts {
           dna("dna", dna_params(params), slots, events, parser, checker, records),
           data_bus("data_bus", local_bus(params), Block::Dna),
           key_bus("key_bus", local_bus(params), Block::Cache),
-          hash("hash", params.hash_clock_mhz, params.schemes),
+          hash("hash", params.hash_clock_mhz, params.schemes, params.hash_rounds_per_cycle),
           cipher("cipher", {params.module_clock_mhz, params.cipher_cores}, records),
           cache("cache",
                 {params.cache_entries, params.cache_policy, params.seed, key_table_shape(params).bytes()},
@@ -181,6 +187,7 @@ struct SecurityModule::Parts {
         for (auto& engine : engines) {
             engine->activity.forward_to(probes.activity);
         }
+        controller.sleeps.forward_to(probes.sleep);
         resets.forward_to(probes.reset);
         slots.verdicts.forward_to(probes.verdict);
         slots.levels.forward_to(probes.queue);

@@ -54,7 +54,6 @@ public:
         : params_(std::move(params)),
           obu_(std::move(obu)),
           folder_(folder),
-          area_(area_of(obu_, params_.costs, params_.memories)),
           scoreboard_(obu_, [this](const Message& message) { on_closed(message); }),
           ideal_(obu_),
           statistics_(params_.warmup, params_.belady ? std::optional(obu_.cache_entries) : std::nullopt),
@@ -80,6 +79,7 @@ public:
             cache_events_.push(event.time, {event, message != nullptr ? message->arrival : event.time});
         });
         probes.reset.connect([this](SimTime time) { busy_.cut_at_reset(time); });
+        probes.sleep.connect([this](const SleepEvent& event) { busy_.add(event); });
         probes.queue.connect([this](const QueueLevel& level) { queue_levels_.push(level.time, level); });
         for (const auto& tracer : tracers_) {
             probes.console.connect([&trace = *tracer](const ConsoleLine& line) { trace.console(line); });
@@ -167,9 +167,7 @@ private:
         Bytes bytes;
     };
 
-    Summary summary(const RunEnd& end) const {
-        return {params_, obu_, end, statistics_, busy_, awareness_, area_};
-    }
+    Summary summary(const RunEnd& end) const { return {params_, obu_, end, statistics_, busy_, awareness_}; }
 
     TraceWindow trace_window() const {
         return {params_.trace_start, params_.trace_end > SimTime{} ? params_.trace_end : SimTime::max()};
@@ -333,7 +331,6 @@ private:
     ResultsParams params_;
     ObuParams obu_;
     ResultFolder* folder_;
-    Area area_;
     Requirement requirement_;
 
     SimTime now_{};

@@ -9,22 +9,9 @@
 #include "obusim/bytes.h"
 #include "obusim/time.h"
 #include "platform/obu/inventory.h"
+#include "platform/results/cost/cost_table.h"
 
 namespace obu {
-
-/// The user's own figures, by the names in kCostedBlocks (results/cost.h).
-struct CostTable {
-    /// Such as "kGE". Empty: the engine's published unit, and the areas below must be empty.
-    std::string area_unit;
-    /// Of one instance's logic.
-    std::map<std::string, double> area;
-    std::optional<double> area_per_memory_bit;
-    /// Of one instance while it is busy.
-    std::map<std::string, double> power_mw;
-    /// Drawn all the time.
-    std::optional<double> static_power_mw;
-    std::optional<double> static_mw_per_memory_bit;
-};
 
 struct AwarenessParams {
     /// A message counts as on time if it reaches the IPM within this.
@@ -56,6 +43,8 @@ struct ResultsParams {
     bool belady = false;
 
     AwarenessParams awareness;
+    /// With which generated traffic and own messages are signed; null if there are neither.
+    const Scheme* scheme = nullptr;
     CostTable costs;
     /// From memories_of().
     std::vector<MemoryBlock> memories;

@@ -1,10 +1,13 @@
 #include "platform/simulation/setup.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <thread>
 
 #include "models/lib/crypto/known_key_backend.h"
 #include "models/lib/crypto/memo_backend.h"
+#include "obusim/errors.h"
 
 namespace obu {
 namespace {
@@ -20,6 +23,31 @@ unsigned threads_of(const RunParams& run) {
         return 1;
     }
     return run.threads > 0 ? run.threads : std::max(1U, std::thread::hardware_concurrency());
+}
+
+void check_room_for_keys(const ObuParams& obu) {
+    const auto check = [](std::size_t held, std::size_t room, const char* what, const char* key) {
+        if (held > room) {
+            throw InputError(
+                fmt::format("the scenario has {} {}, and the key container has room for {}; raise {}", held,
+                            what, room, key));
+        }
+    };
+    check(obu.keys.trust_anchors.size(), obu.anchor_entries, "trust anchors", "key_container.anchors");
+    check(obu.keys.pseudonyms.size(), obu.pseudonym_entries, "own pseudonyms", "key_container.pseudonyms");
+}
+
+/// Senders on a second curve have an authority on it.
+void host_curves_of_authorities(ObuParams& obu) {
+    auto& hosted = obu.software.schemes;
+    const auto has = [](const std::vector<const Scheme*>& schemes, const Scheme* scheme) {
+        return std::count(schemes.begin(), schemes.end(), scheme) > 0;
+    };
+    for (const TrustAnchor& anchor : obu.keys.trust_anchors) {
+        if (!hosted.empty() && has(ecdsa_schemes().all(), anchor.scheme) && !has(hosted, anchor.scheme)) {
+            hosted.push_back(anchor.scheme);
+        }
+    }
 }
 
 }  // namespace
@@ -52,11 +80,14 @@ Setup::Setup(const Settings& settings) : obu(settings.obu), results(settings.res
     traffic = make_traffic(settings.traffic, run);
     obu.epoch = traffic.source->epoch();
     obu.keys = traffic.keys;
+    check_room_for_keys(obu);
+    host_curves_of_authorities(obu);
     results.ca_certificate = traffic.ca_certificate;
     results.ca_revocations = traffic.ca_revocations;
     const InputKind input = settings.traffic.input.kind;
     results.has_radio = settings.traffic.medium.horizon_m &&
                         (input == InputKind::Positions || input == InputKind::RandomArrivals);
+    results.scheme = input != InputKind::Recording || settings.sends() ? settings.traffic.scheme : nullptr;
     results.memories = memories_of(obu);
 }
 

@@ -29,12 +29,15 @@ std::vector<KeySpec> custom_keys() {
         choice_list_key("curves", {"p256", "p224", "brainpoolp256r1"}, curves,
                         "the curves that it has, all at the same speed"),
         number_key("area", 0, 0, 1e12, "", "logic area of one engine, in area_unit; 0: unknown"),
-        text_key("area_unit", "", "what area counts, with the device, such as \"Virtex-5 LUT/FF pairs\""),
+        text_key("area_unit", "", "what area counts, such as \"kGE\" or \"mm² in 28 nm\""),
+        flag_key("area_is_estimate", false, "the area may be half or twice as large"),
         integer_key("memory_bits", 0, 0, std::int64_t{1} << 40, "bits", "memory of one engine"),
+        number_key("activity", 1, 0.01, 10, "",
+                   "how much of it switches in a busy cycle: 1 for a datapath, 0.3 for a processor"),
         number_key(
             "energy_nj_per_cycle", 0, 0, 1e6, "nJ",
             "energy of a busy cycle. In a pipeline it is that of all stages together, and a job is charged "
-            "its interval; 0: unknown"),
+            "its interval; 0: what its area implies"),
     };
 }
 
@@ -65,6 +68,8 @@ EngineFacts facts_from(const KeyValues& values) {
     if (const double energy = std::get<double>(values.at("energy_nj_per_cycle")); energy > 0) {
         facts.energy_nj_per_cycle = energy;
     }
+    facts.area_is_estimate = std::get<bool>(values.at("area_is_estimate"));
+    facts.activity = std::get<double>(values.at("activity"));
     facts.clock_mhz = std::get<double>(values.at("clock_mhz"));
     facts.memory_bits = integer(values, "memory_bits");
     facts.pipeline_interval = integer(values, "pipeline_interval");

@@ -109,6 +109,8 @@ void EngineSequencer::finish(Lane& lane, const Answer& answer) {
         keep_result(lane.command, answer.output, slot);
         Verdict& books = dna_.slots.books(slot);
         books.assumed |= lane.order.is_assumed;
+        const unsigned bits = lane.order.job.scheme->facts().security_bits;
+        books.security_bits = std::min(books.security_bits.value_or(bits), bits);
         if (auto& signer = slot.results.signer) {
             // The mark goes into the cache with the certificate.
             signer->is_assumed |= lane.order.is_assumed;

@@ -22,7 +22,9 @@ SimTime FrameInterface::begin(const Message& message, SimTime start) {
 }
 
 void FrameInterface::end(Message& message) {
-    if (auto* slot = slots_.admit(message.id, false, now())) {
+    if (!parser_.fits(message.bytes, descriptor_)) {
+        slots_.turn_away(message.id, false, Outcome::TooLong, now());
+    } else if (auto* slot = slots_.admit(message.id, false, now())) {
         // The swap leaves the bytes where the descriptor's spans point.
         slot->bytes.swap(message.bytes);
         slot->descriptor = descriptor_;
@@ -40,14 +42,16 @@ RequestInterface::RequestInterface(const sc_core::sc_module_name& name, Parser& 
     : Inlet(name, small_noc::kRequestMailboxes), parser_(parser), slots_(slots), events_(events) {}
 
 void RequestInterface::end(Message& message) {
+    const ByteSpan bytes(message.bytes);
+    const ByteSpan payload = bytes.subspan(std::min(sizeof(small_noc::PsidField), bytes.size()));
+    const Psid psid = number_from<small_noc::PsidField>(bytes);
     if (message.mailbox == small_noc::kChangePseudonym) {
         events_.post_once(Unit::Ipm, UnitStatus::ChangePseudonym);
+    } else if (!parser_.fits_own(payload, psid)) {
+        slots_.turn_away(message.id, true, Outcome::TooLong, now());
     } else if (auto* slot = slots_.admit(message.id, true, now())) {
         slot->arrival_clock = parser_.clock_at(now());
-        const ByteSpan bytes(message.bytes);
-        parser_.compose(*slot, bytes.subspan(std::min(sizeof(small_noc::PsidField), bytes.size())),
-                        number_from<small_noc::PsidField>(bytes),
-                        message.mailbox == small_noc::kSignWithCertificate);
+        parser_.compose(*slot, payload, psid, message.mailbox == small_noc::kSignWithCertificate);
         events_.post({Unit::Ipm, slot->number});
     }
 }

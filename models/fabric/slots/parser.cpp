@@ -124,6 +124,18 @@ bool Parser::supports(const Scheme* scheme) const {
     return std::count(params_.supported.begin(), params_.supported.end(), scheme) > 0;
 }
 
+bool Parser::fits(ByteSpan bytes, const Descriptor& descriptor) const {
+    return params_.slot_bytes == 0 || bytes.size() <= params_.slot_bytes ||
+           (descriptor.kind != SlotKind::Signed && descriptor.kind != SlotKind::Encrypted);
+}
+
+bool Parser::fits_own(ByteSpan payload, Psid psid) const {
+    const HeaderInfo header{psid, 0, psid == kDenmPsid ? position_ : std::nullopt};
+    return params_.slot_bytes == 0 ||
+           signed_message_bytes(payload.size(), header, params_.own_certificate_bytes, *params_.own_scheme) <=
+               params_.slot_bytes;
+}
+
 void Parser::compose(Slot& slot, ByteSpan payload, Psid psid, bool attach_certificate) {
     // ETSI TS 103 097 asks for the location in a DENM and forbids it in a CAM.
     const auto location = psid == kDenmPsid ? position_ : std::nullopt;

@@ -26,6 +26,9 @@ public:
         /// The key container has room for CAs from the air.
         bool learns_authorities = true;
         std::size_t certificate_requests = 0;
+        /// 0: a slot holds any message.
+        std::size_t slot_bytes = 0;
+        std::size_t own_certificate_bytes = 0;
     };
 
     explicit Parser(Params params) : params_(std::move(params)), requests_(params_.certificate_requests) {}
@@ -40,6 +43,10 @@ public:
 
     /// Returns the cycles that it takes.
     Cycles describe(ByteSpan bytes, Network network, Descriptor& descriptor) const;
+    /// Whether a slot has room for it. Of a message that can only be rejected, the start will do.
+    bool fits(ByteSpan bytes, const Descriptor& descriptor) const;
+    /// Whether a slot has room for it once it is signed, with a certificate.
+    bool fits_own(ByteSpan payload, Psid psid) const;
     /// Puts the header on a payload of the vehicle's own.
     void compose(Slot& slot, ByteSpan payload, Psid psid, bool attach_certificate);
 

@@ -86,6 +86,7 @@ void Controller::reset() {
     work_start_ = core_.slot();
     loops_.forget();
     sleep_ = Sleep::Awake;
+    sleeps({local_time(), false});
     has_access_failed_ = is_stop_due_ = port_access_->sleep = false;
     port_access_->fault.clear();
     ports_changed_.notify(sc_core::SC_ZERO_TIME);
@@ -187,6 +188,7 @@ bool Controller::sleeps_on() const {
 }
 
 void Controller::wake() {
+    sleeps({local_time(), false});
     work_start_ = core_.slot();
     core_.wake_up();
     if (sleep_ == Sleep::UntilRequest && core_.interrupts().are_enabled) {
@@ -205,6 +207,7 @@ void Controller::fall_asleep(Sleep how) {
     count_as_work();
     report_work(core_.slot());
     sleep_ = how;
+    sleeps({local_time(), true});
 }
 
 /// False if the instruction has to wait for the kernel.

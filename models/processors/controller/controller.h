@@ -48,6 +48,7 @@ public:
     /// The time awake, less the passes of idle loops: those that end in the state in which they began, make
     /// only steady accesses, and enter no interrupt.
     Probe<Activity> activity;
+    Probe<SleepEvent> sleeps;
     // Connect these before the simulation starts.
     Probe<InstructionStart> instructions;
     Probe<PortEvent> port_events;

@@ -14,7 +14,7 @@ HashUnit::Status HashUnit::write(const Access& access, ByteSpan data) {
     }
     const HashFunction& hash = schemes_.all()[scheme]->facts().hash;
     const ByteSpan prefix = access.offset == hash_window::chain(scheme) ? ByteSpan(result_) : ByteSpan();
-    ready_at_ = access.time + clock_.time(hash.cycles(prefix.size() + data.size()));
+    ready_at_ = access.time + clock_.time(hash.cycles(prefix.size() + data.size(), rounds_per_cycle_));
     result_ = hash(prefix, data);
     activity({Block::Hash, 0, access.time, ready_at_, access.info.message, "hash"});
     done->done_at(0, ready_at_);

@@ -8,14 +8,19 @@
 namespace obu {
 
 /// Computes the hashes of the schemes, one message at a time. It starts once the last word is in its buffer,
-/// pads the data itself, and takes the cycles a block that the HashFunction states.
+/// pads the data itself, and takes the cycles a block that the HashFunction states for a core with its rounds
+/// a cycle.
 class HashUnit : public BusTarget {
 public:
     sc_core::sc_port<DoneWire> done{"done"};
     Probe<Activity> activity;
 
-    HashUnit(const sc_core::sc_module_name& name, double clock_mhz, Schemes schemes)
-        : BusTarget(name), clock_(clock_mhz), schemes_(std::move(schemes)) {}
+    HashUnit(const sc_core::sc_module_name& name, double clock_mhz, Schemes schemes,
+             unsigned rounds_per_cycle = 1)
+        : BusTarget(name),
+          clock_(clock_mhz),
+          schemes_(std::move(schemes)),
+          rounds_per_cycle_(rounds_per_cycle) {}
 
     /// Ends its job.
     void reset() override;
@@ -26,6 +31,7 @@ private:
 
     Clock clock_;
     Schemes schemes_;
+    unsigned rounds_per_cycle_;
     Digest result_;
     SimTime ready_at_{};
 };

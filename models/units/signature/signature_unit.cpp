@@ -105,12 +105,13 @@ SimTime SignatureUnit::run(const Access& access, engine_window::Request& request
     }
     Engine& engine = is_software ? *params_.software : *params_.engine;
     auto [result, cost] = compute(engine, job, request.is_assumed, lanes_[access.offset]);
-    const auto end = start + clock_.time(cost.cycles) +
-                     (is_software ? software_clock_ : host_clock_).time(cost.host_cycles);
+    const SimTime host_time = (is_software ? software_clock_ : host_clock_).time(cost.host_cycles);
+    const auto end = start + clock_.time(cost.cycles) + host_time;
     const Cycles interval = engine.facts().pipeline_interval;
     next_issue_ = interval == 0 ? end : start + clock_.time(interval);
     activity({params_.block, params_.instance, start, next_issue_, access.info.message,
-              is_software ? kSoftwareJob : kOperationNames[static_cast<std::size_t>(job.operation)]});
+              is_software ? kSoftwareJob : kOperationNames[static_cast<std::size_t>(job.operation)],
+              host_time});
     done->note_cycles(params_.first_lane + static_cast<unsigned>(access.offset), cost.cycles);
     answer.kind = result.ok ? Answer::Kind::Passed : Answer::Kind::Failed;
     answer.output = std::move(result.output);

@@ -114,6 +114,9 @@ void add_queue_keys(KeyTable& keys, Settings& settings) {
                             [&settings] { return settings.traffic.input.kind != InputKind::Recording; }};
 
     keys.integer("queue.depth", firmware.queue_depth, 0, 240, "", "Received messages that can wait.");
+    keys.integer("queue.slot_bytes", settings.obu.slot_bytes, 0, kMostSlotBytes, "bytes",
+                 "A longer message is dropped as too_long. 0: the longest that the OBU's schemes can make, "
+                 "which is 2304 for ECDSA.");
     keys.choice("queue.policy", firmware.policy, {"fifo", "newest", "nearest", "events"},
                 "Which waiting message comes first.");
     keys.integer("queue.max_wait_ms", firmware.max_wait_ms, 0, 65535, "ms",
@@ -135,6 +138,13 @@ void add_queue_keys(KeyTable& keys, Settings& settings) {
     keys.integer("queue.own_depth", firmware.own_queue_depth, 1, 8, "",
                  "Own messages that can wait for an engine.");
 
+    keys.check([&bytes = settings.obu.slot_bytes](Findings& findings) {
+        if (bytes > 0 && bytes < kLeastSlotBytes) {
+            findings.refuse(
+                {"queue.slot_bytes"},
+                fmt::format("queue.slot_bytes must be 0 or at least {}, not {}", kLeastSlotBytes, bytes));
+        }
+    });
     keys.check([&firmware, own_position](Findings& findings) {
         if (firmware.policy == QueuePolicy::Nearest && !own_position.is_met()) {
             findings.warn({"queue.policy"},
@@ -176,6 +186,13 @@ void add_unit_keys(KeyTable& keys, Settings& settings) {
     keys.one_of("dna.width_bits", obu.dna_width_bits, {8, 16, 32, 64, 128, 256}, "bits",
                 "What the DNA controller moves in a cycle.");
     add_clock(keys, "hash.clock_mhz", obu.hash_clock_mhz, "The hash unit's clock.");
+    keys.one_of("hash.rounds_per_cycle", obu.hash_rounds_per_cycle, {1, 2, 4, 8}, "",
+                "How far the hash unit is unrolled. Each round lengthens its critical path, so check that it "
+                "still reaches hash.clock_mhz.");
+    keys.integer("key_container.anchors", obu.anchor_entries, 0, kMostKeyEntries, "",
+                 "Trust anchors that the key container has room for. A scenario with more is refused.");
+    keys.integer("key_container.pseudonyms", obu.pseudonym_entries, 0, kMostKeyEntries, "",
+                 "Own pseudonyms that it has room for. The OBU uses eight.");
     keys.choice(
         "prng.kind", obu.nonces, kNonceKindNames,
         "Where the nonces of own signatures come from. lfsr is the paper's, and gives the private key away.");

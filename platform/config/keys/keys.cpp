@@ -10,6 +10,7 @@ KeyTable all_keys(Settings& settings, const Parts& parts) {
     add_lattice_keys(keys, settings);
     add_hardware_keys(keys, settings, parts.processors);
     add_output_keys(keys, settings);
+    add_cost_keys(keys, settings, parts.engines);
     return keys;
 }
 

@@ -21,6 +21,7 @@ bool is_lattice_group(const EngineGroup& group);
 void add_hardware_keys(KeyTable& keys, Settings& settings, const ProcessorRegistry& processors);
 void add_controller_keys(KeyTable& keys, Settings& settings, const ProcessorRegistry& processors);
 void add_output_keys(KeyTable& keys, Settings& settings);
+void add_cost_keys(KeyTable& keys, Settings& settings, const EngineRegistry& engines);
 void add_firmware_report_keys(KeyTable& keys, Settings& settings);
 
 /// Every area's keys. The table refers to both arguments.

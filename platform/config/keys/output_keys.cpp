@@ -1,13 +1,7 @@
-#include <fmt/core.h>
-
-#include "models/lib/base/text.h"
 #include "platform/config/keys/keys.h"
-#include "platform/results/cost/cost.h"
 
 namespace obu {
 namespace {
-
-constexpr double kMaxCost = 1e12;
 
 void add_file_keys(KeyTable& keys, Settings& settings) {
     auto& results = settings.results;
@@ -56,65 +50,12 @@ void add_awareness_keys(KeyTable& keys, AwarenessParams& awareness) {
     keys.number("awareness.band_m", awareness.band_m, 1, 10'000, "m", "The width of a band of distance.");
 }
 
-/// Calls `store` unless the key is 0, which stands for a cost that is not given.
-Key& add_cost(KeyTable& keys, const std::string& name, const std::string& unit, const std::string& meaning,
-              const std::function<void(double)>& store) {
-    return keys.add(number_key(name, 0, 0, kMaxCost, unit, meaning + "; 0 if not given."),
-                    [store](const KeyValue& value) {
-                        if (std::get<double>(value) > 0) {
-                            store(std::get<double>(value));
-                        }
-                    });
-}
-
-void add_cost_keys(KeyTable& keys, Settings& settings) {
-    CostTable& table = settings.results.costs;
-    const auto needs_its_block = [&settings](Key& key, std::string_view block) {
-        if (block == "signing_engine") {
-            key.only_with(
-                {"a signing engine", [&settings] { return settings.obu.signing_engine.has_value(); }});
-        }
-    };
-    keys.text("cost.area_unit", table.area_unit,
-              "What the areas under cost.area count, such as \"kGE\". Those keys need it; without them, "
-              "empty means the "
-              "engine's published unit.");
-    for (const std::string_view block : kCostedBlocks) {
-        needs_its_block(add_cost(keys, fmt::format("cost.area.{}", block), "",
-                                 fmt::format("The logic of one {}, in cost.area_unit", block),
-                                 [&table, block](double area) { table.area[std::string(block)] = area; }),
-                        block);
-    }
-    add_cost(keys, "cost.area.memory_bit", "", "One bit of memory, in cost.area_unit",
-             [&table](double area) { table.area_per_memory_bit = area; });
-    for (const std::string_view block : kBlockNames) {
-        needs_its_block(
-            add_cost(keys, fmt::format("cost.power_mw.{}", block), "mW",
-                     fmt::format("What one {} draws while it is busy", block),
-                     [&table, block](double power) { table.power_mw[std::string(block)] = power; }),
-            block);
-    }
-    add_cost(keys, "cost.power_mw.static", "mW", "What the OBU draws all the time",
-             [&table](double power) { table.static_power_mw = power; });
-    add_cost(keys, "cost.power_mw.memory_bit", "mW", "What one bit of memory draws all the time",
-             [&table](double power) { table.static_mw_per_memory_bit = power; });
-
-    keys.check([&table](Findings& findings) {
-        if (trim(table.area_unit).empty() && (!table.area.empty() || table.area_per_memory_bit)) {
-            const std::string key =
-                "cost.area." + (table.area.empty() ? "memory_bit" : table.area.begin()->first);
-            findings.refuse({key}, key + " needs a unit; set cost.area_unit, such as \"kGE\"");
-        }
-    });
-}
-
 }  // namespace
 
 void add_output_keys(KeyTable& keys, Settings& settings) {
     add_file_keys(keys, settings);
     add_firmware_report_keys(keys, settings);
     add_awareness_keys(keys, settings.results.awareness);
-    add_cost_keys(keys, settings);
 }
 
 }  // namespace obu

@@ -46,8 +46,8 @@ def read_at_most(path: Path, limit: int) -> bytes:
     return content
 
 
-def read_json(path: Path, limit: int, field: str, known: int | None = None) -> dict[str, Any]:
-    """An object that has `field`. If that is the version of its format, it must be the `known` one."""
+def read_json(path: Path, limit: int, field: str, *known: int) -> dict[str, Any]:
+    """An object that has `field`. If that is the version of its format, it must be one of `known`."""
     try:
         content = read_at_most(path, limit)
         if sum(map(content.count, b"[{,")) > _MAX_JSON_ITEMS:
@@ -61,10 +61,10 @@ def read_json(path: Path, limit: int, field: str, known: int | None = None) -> d
         raise InputError(f"{path}: nested too deeply; obusim did not write this file") from None
     if not isinstance(document, dict) or field not in document:
         raise InputError(f"{path}: obusim did not write this file")
-    if known is not None and document[field] != known:
+    if known and document[field] not in known:
         raise InputError(
-            f"{path}: its {field} is {reprlib.repr(document[field])}, and this release reads {known}; "
-            "use the release that wrote it"
+            f"{path}: its {field} is {reprlib.repr(document[field])}, "
+            f"and this release reads {' and '.join(map(str, known))}; use the release that wrote it"
         )
     return document
 

@@ -20,7 +20,7 @@ _log = logging.getLogger(__name__)
 
 SUMMARY = "summary.json"
 
-_SCHEMA = 1
+_SCHEMAS = (1, 2)
 _MAX_JSON_BYTES = 4 << 20
 
 
@@ -30,7 +30,7 @@ class Run:
     def __init__(self, folder: StrPath) -> None:
         self.folder = Path(folder)
         path = self.folder / SUMMARY
-        self.summary: dict[str, Any] = read_json(path, _MAX_JSON_BYTES, "schema", _SCHEMA)
+        self.summary: dict[str, Any] = read_json(path, _MAX_JSON_BYTES, "schema", *_SCHEMAS)
         try:
             self.config: dict[str, Any] = flattened(self.summary.get("config", {}))
             self.figures: Figures = figures_of(self.summary)

@@ -24,24 +24,88 @@ Figure utilisation(Block block, const BlockTimes& busy, SimTime window, const Ob
 }
 
 void BusyTime::add(const Activity& activity, const Message* message) {
-    Span span{activity.start, activity.end, activity.block, activity.instance, activity.what == kSoftwareJob,
-              std::nullopt};
+    Span span{activity.start,
+              activity.end,
+              activity.block,
+              activity.instance,
+              activity.what == kSoftwareJob,
+              std::nullopt,
+              activity.start + activity.host_time};
     if (activity.block == Block::Engine && message != nullptr && !message->is_own) {
         span.charged_to = message->truth.fault;
     }
     pending_.push_back(span);
 }
 
+void BusyTime::add(const SleepEvent& event) {
+    if (asleep_since_) {
+        slept_ += after_warmup(*asleep_since_, event.time);
+    }
+    asleep_since_ = event.is_asleep ? std::optional(event.time) : std::nullopt;
+}
+
+SimTime BusyTime::controller_awake(SimTime end) const {
+    return std::max(SimTime{},
+                    after_warmup({}, asleep_since_ ? std::min(*asleep_since_, end) : end) - slept_);
+}
+
+Work& Work::operator+=(const Work& other) {
+    return *this = {time + other.time, host_time + other.host_time, software_time + other.software_time,
+                    jobs + other.jobs, software_jobs + other.software_jobs};
+}
+
+Work BusyTime::work(Block block, unsigned first_instance, unsigned instances) const {
+    const std::vector<Work>& all = work_[static_cast<std::size_t>(block)];
+    Work sum;
+    for (std::size_t index = first_instance; index < all.size() && index - first_instance < instances;
+         ++index) {
+        sum += all[index];
+    }
+    return sum;
+}
+
+TimeSum BusyTime::software_time() const {
+    return work(Block::Engine).software_time + work(Block::SigningEngine).software_time;
+}
+
 std::vector<TimeSum> BusyTime::pool_times(const ObuParams& obu) const {
     std::vector<TimeSum> times;
-    std::size_t instance = 0;
+    unsigned first = 0;
     for (const EngineGroup& group : obu.pool()) {
-        TimeSum& time = times.emplace_back();
-        for (const std::size_t end = instance + group.count; instance < end; ++instance) {
-            time += instance < by_engine_.size() ? by_engine_[instance] : TimeSum{};
-        }
+        times.push_back(work(Block::Engine, first, group.count).time);
+        first += group.count;
     }
     return times;
+}
+
+SimTime BusyTime::after_warmup(SimTime start, SimTime end) const {
+    return std::max(SimTime{}, end - std::max(start, warmup_));
+}
+
+void BusyTime::book(Span& span, SimTime until) {
+    const auto block = static_cast<std::size_t>(span.block);
+    const SimTime measured = after_warmup(span.start, until);
+    since_start_[block] += until - span.start;
+    measured_[block] += measured;
+    if (span.instance >= work_[block].size()) {
+        work_[block].resize(span.instance + 1);
+    }
+    Work& work = work_[block][span.instance];
+    const bool is_new_job = !span.has_begun && span.start >= warmup_;
+    work.time += measured;
+    work.jobs += is_new_job ? 1 : 0;
+    if (span.is_software) {
+        has_run_software_[block] = true;
+        work.software_time += measured;
+        work.software_jobs += is_new_job ? 1 : 0;
+    } else if (span.host_end > span.start) {
+        work.host_time += after_warmup(span.start, std::min(until, span.host_end));
+    }
+    if (span.charged_to) {
+        engine_by_fault_[static_cast<std::size_t>(*span.charged_to)] += measured;
+    }
+    span.start = until;
+    span.has_begun = true;
 }
 
 void BusyTime::cut_at_reset(SimTime time) {
@@ -55,19 +119,7 @@ void BusyTime::advance(SimTime now) {
     for (Span span : pending_) {
         const SimTime until = std::min(span.end, now);
         if (until > span.start) {
-            const auto block = static_cast<std::size_t>(span.block);
-            const SimTime measured = std::max(SimTime{}, until - std::max(span.start, warmup_));
-            since_start_[block] += until - span.start;
-            measured_[block] += measured;
-            if (span.block == Block::Engine) {
-                by_engine_.resize(std::max<std::size_t>(by_engine_.size(), span.instance + 1));
-                by_engine_[span.instance] += measured;
-            }
-            software_ += span.is_software ? measured : SimTime{};
-            if (span.charged_to) {
-                engine_by_fault_[static_cast<std::size_t>(*span.charged_to)] += measured;
-            }
-            span.start = until;
+            book(span, until);
         }
         if (span.end > now) {
             pending_[kept++] = span;

@@ -112,6 +112,9 @@ void Statistics::add(const Message& message) {
     if (got_through && *message.done >= warmup) {
         ++direction.throughput;
     }
+    if (const auto bits = message.verdict.security_bits; got_through && bits) {
+        security_bits = std::min(security_bits.value_or(*bits), *bits);
+    }
     if (message.arrival < warmup) {
         return;
     }

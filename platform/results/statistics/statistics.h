@@ -136,6 +136,8 @@ struct Statistics {
     /// The honest messages that were lost, and that an IdealObu would have verified.
     std::uint64_t lost_by_design = 0;
     std::uint64_t assumed = 0;
+    /// The least of the messages that got through, in the warm-up too.
+    std::optional<unsigned> security_bits;
     /// By Rule: the rejected messages that break it, among those with no simulated fault.
     std::array<std::uint64_t, kRuleNames.size()> breaches{};
     /// Refused as replayed only because the replay filter could no longer tell.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <climits>
 
 namespace obu {
 namespace {
@@ -41,21 +42,25 @@ Figure Summary::engine_share(Fault fault) const {
                  busy.measured()[static_cast<std::size_t>(Block::Engine)].count());
 }
 
-Figure Summary::total_area() const {
-    return busy.software_time() > TimeSum{} ? std::nullopt : area.total;
-}
-
 Figure Summary::belady_hit_rate() const {
     return statistics.belady ? ratio(statistics.belady->hits(), statistics.cache.lookups()) : std::nullopt;
 }
 
-Energy Summary::energy() const {
-    return energy_of(obu, params.costs, area.memory_bits, busy, window());
+Amount Summary::energy_per_verified_uj() const {
+    const Figure factor = ratio(1e3, statistics.rx.throughput);
+    return factor ? times(energy.total_mj, exactly(*factor)) : std::nullopt;
 }
 
-Figure Summary::energy_per_verified_uj() const {
-    const Figure total_mj = energy().total_mj;
-    return total_mj ? ratio(*total_mj * 1e3, statistics.rx.throughput) : std::nullopt;
+Amount Summary::mean_power_mw() const {
+    return times(energy.total_mj, exactly(ratio(1, to_seconds(window())).value_or(0)));
+}
+
+std::optional<unsigned> Summary::security_bits() const {
+    std::optional<unsigned> bits = statistics.security_bits;
+    if (params.scheme != nullptr) {
+        bits = std::min(bits.value_or(UINT_MAX), params.scheme->facts().security_bits);
+    }
+    return bits > 0U ? bits : std::nullopt;
 }
 
 std::vector<BlockLoad> Summary::loads() const {

@@ -5,7 +5,8 @@
 #include <string_view>
 #include <vector>
 
-#include "platform/results/cost/cost.h"
+#include "platform/results/cost/area.h"
+#include "platform/results/cost/energy.h"
 #include "platform/results/recorder.h"
 #include "platform/results/statistics/awareness.h"
 #include "platform/results/statistics/busy_time.h"
@@ -27,7 +28,10 @@ struct Summary {
     const Statistics& statistics;
     const BusyTime& busy;
     const Awareness& awareness;
-    const Area& area;
+
+    Bill bill = bill_of(obu, params, busy, end.time);
+    Area area = area_of(bill, params.costs);
+    Energy energy = energy_of(bill, params.costs, window());
 
     /// The time after the warm-up.
     SimTime window() const;
@@ -41,11 +45,11 @@ struct Summary {
     Figure engine_share(Fault fault) const;
     /// Of all engines' busy time, that for which their hosts' software held them.
     Figure software_share() const;
-    /// Unknown once a host, whose area is, has done some of the work.
-    Figure total_area() const;
     Figure belady_hit_rate() const;
-    Energy energy() const;
-    Figure energy_per_verified_uj() const;
+    Amount energy_per_verified_uj() const;
+    Amount mean_power_mw() const;
+    /// Of the weakest scheme in use. Nothing if none is, or one's is unknown.
+    std::optional<unsigned> security_bits() const;
 
     std::vector<BlockLoad> loads() const;
     /// Nothing if none was busy, or the firmware stalled.

@@ -7,14 +7,16 @@
 #include <map>
 #include <nlohmann/json.hpp>
 #include <sstream>
+
 #include "obusim/errors.h"
+#include "platform/results/summary/cost_json.h"
 
 namespace obu {
 namespace {
 
 using Json = nlohmann::ordered_json;
 
-constexpr int kSchema = 1;
+constexpr int kSchema = 2;
 constexpr const char* kThreadsKey = "run.threads";
 
 Json figure(Figure value) {
@@ -228,43 +230,6 @@ Json awareness_json(const Awareness& awareness) {
     return json;
 }
 
-Json items_json(const std::vector<CostItem>& items) {
-    Json json;
-    for (const auto& [name, amount] : items) {
-        json[std::string(name)] = figure(amount);
-    }
-    return json;
-}
-
-Json area_json(const Summary& summary) {
-    const Area& area = summary.area;
-    Json other_units = Json::object();
-    for (const auto& [unit, amount] : area.other_units) {
-        other_units[unit] = amount;
-    }
-    Json memories = Json::object();
-    for (const MemoryBlock& memory : summary.params.memories) {
-        memories[memory.name] = memory.bits;
-    }
-    return {{"total", figure(summary.total_area())},
-            {"unit", text_or_null(area.unit)},
-            {"is_estimate", area.is_estimate},
-            {"blocks", items_json(area.blocks)},
-            {"other_units", other_units},
-            {"memory_bits", area.memory_bits},
-            {"memories", memories}};
-}
-
-Json energy_json(const Summary& summary) {
-    const Energy energy = summary.energy();
-    const Figure power_mw =
-        energy.total_mj ? ratio(*energy.total_mj, to_seconds(summary.window())) : std::nullopt;
-    return {{"per_verified_uj", figure(summary.energy_per_verified_uj())},
-            {"mean_power_mw", figure(power_mw)},
-            {"total_mj", figure(energy.total_mj)},
-            {"blocks_mj", items_json(energy.blocks_mj)}};
-}
-
 Json summary_json(const Summary& summary) {
     const Statistics& statistics = summary.statistics;
     const auto bottleneck = summary.bottleneck();
@@ -295,6 +260,7 @@ Json summary_json(const Summary& summary) {
             {"engine", engines_json(summary)},
             {"faults", faults_json(summary)},
             {"awareness", awareness_json(summary.awareness)},
+            {"security_bits", summary.security_bits() ? Json(*summary.security_bits()) : Json()},
             {"area", area_json(summary)},
             {"energy", energy_json(summary)}};
 }

@@ -7,6 +7,7 @@
 #include <list>
 #include <sstream>
 #include <vector>
+#include "platform/results/cost/technology.h"
 
 namespace obu {
 namespace {
@@ -274,43 +275,62 @@ std::string fault_rows(const Summary& summary) {
     return text;
 }
 
-std::string known_names(const std::vector<CostItem>& items) {
+std::string unknown_names(const std::vector<CostItem>& items) {
     Parts names;
     for (const auto& [name, amount] : items) {
-        if (amount) {
-            names.emplace_back(name);
+        if (!amount) {
+            names.push_back(name);
         }
     }
     return join(names);
 }
 
-std::string unknown_area(const Area& area) {
-    if (area.total) {
-        return "logic unknown, as that of the hosts is";
+std::string with_range(const Estimate& amount, const std::string& unit) {
+    return fmt::format("{} {}", number(amount.value), unit) +
+           (amount.low < amount.high ? fmt::format(" ({} to {})", number(amount.low), number(amount.high))
+                                     : "");
+}
+
+Parts area_parts(const Summary& summary) {
+    const Area& area = summary.area;
+    const std::string unit = printable(area.unit);
+    if (!area.total) {
+        const bool has_known_unit = gates_in(area.unit, summary.params.costs).has_value();
+        return {fmt::format("unknown in {}: give {} under cost.area{}", unit, unknown_names(area.blocks),
+                            has_known_unit ? "" : " or set cost.gates_per_unit"),
+                count(area.memory_bits) + " memory bits"};
     }
-    if (area.other_units.empty()) {
-        return "logic unknown";
-    }
-    return fmt::format("logic unknown in {}, as an engine's is given in {}", printable(area.unit),
-                       printable(area.other_units.front().unit));
+    const double memory = area.blocks.back().amount->value;
+    return {with_range(*area.total, unit), "logic " + number(area.total->value - memory),
+            fmt::format("memory {} for {} bits", number(memory), count(area.memory_bits))};
 }
 
 std::string cost_rows(const Summary& summary) {
-    const Area& area = summary.area;
-    Parts parts{summary.total_area()
-                    ? fmt::format("{}{} {} ({})", area.is_estimate ? "an estimated " : "",
-                                  number(*area.total), printable(area.unit), known_names(area.blocks))
-                    : unknown_area(area),
-                count(area.memory_bits) + " memory bits"};
-    std::string text = row("area", parts);
-    if (const Figure each_uj = summary.energy_per_verified_uj()) {
-        text += row("energy", {fmt::format("{} uJ a verified message ({})", number(*each_uj),
-                                           known_names(summary.energy().blocks_mj))});
-    } else if (const CostTable& costs = summary.params.costs;
-               !summary.energy().total_mj && (costs.static_power_mw || !costs.power_mw.empty())) {
-        text += row("energy", {"unknown until each engine has a power under cost.power_mw"});
+    const Technology& technology = summary.params.costs.technology;
+    std::string text = row("area", area_parts(summary));
+    if (const Amount each_uj = summary.energy_per_verified_uj()) {
+        text +=
+            row("energy", {with_range(*each_uj, "uJ a verified message"),
+                           fmt::format("{} mW at {} nm and {:.3g} V", number(summary.mean_power_mw()->value),
+                                       technology.node_nm, unit_costs(technology).volts)});
+    } else if (!sum_of(summary.energy.blocks_mj)) {
+        text +=
+            row("energy", {"unknown until each engine has an area in gates or a power under cost.power_mw"});
+    }
+    if (const auto bits = summary.security_bits()) {
+        text += row("security", {fmt::format("{} bits", *bits)});
     }
     return text;
+}
+
+std::string slot_finding(const Summary& summary) {
+    const Statistics& statistics = summary.statistics;
+    const auto dropped = statistics.rx.outcomes[Outcome::TooLong] + statistics.tx.outcomes[Outcome::TooLong];
+    return dropped == 0 ? ""
+                        : fmt::format(
+                              "SLOTS TOO SHORT: {} of the messages did not fit in {} bytes. Raise "
+                              "queue.slot_bytes.",
+                              count(dropped), count(summary.obu.slot_bytes));
 }
 
 std::string overload_finding(const Summary& summary) {
@@ -418,8 +438,8 @@ std::string software_finding(const Summary& summary) {
     }
     return fmt::format(
         "SOFTWARE: for {} of their busy time the engines waited for their hosts, which did the jobs on "
-        "curves that they lack. The keys under software set that cost; the hosts' area and energy are "
-        "unknown.",
+        "curves that they lack. The keys under software set that time, and the hosts count in area and "
+        "energy.",
         percent(summary.software_share(), 1));
 }
 
@@ -526,9 +546,9 @@ std::string summary_text(const Summary& summary) {
            direction_rows("sent", statistics.tx, own_loss, own_loss) + load_rows(summary) +
            road_rows(summary) + cost_rows(summary) + paragraph(overload_finding(summary)) +
            paragraph(cache_finding(summary)) + paragraph(replay_finding(summary)) +
-           paragraph(cold_start_finding(summary)) + paragraph(software_finding(summary)) +
-           paragraph(support_finding(summary)) + paragraph(rule_finding(summary)) +
-           paragraph(trust_finding(summary));
+           paragraph(cold_start_finding(summary)) + paragraph(slot_finding(summary)) +
+           paragraph(software_finding(summary)) + paragraph(support_finding(summary)) +
+           paragraph(rule_finding(summary)) + paragraph(trust_finding(summary));
 }
 
 }  // namespace obu
