@@ -16,6 +16,8 @@ from typing import TYPE_CHECKING
 import obusim
 
 from .errors import InputError, SimulationError
+from .simulator import Typed
+from .spec import SIZING_SEEDS
 
 if TYPE_CHECKING:
     from .results import Sizing, Sweep
@@ -27,8 +29,16 @@ _EXAMPLES = """examples:
   obusim-explore sweep configs/sweeps/engines.toml --out out/engines
   obusim-explore sweep my.toml --out out/my --scheduler tcp://head:8786
   obusim-explore size configs/sweeps/smallest.toml --out out/smallest
+  obusim-explore capacity motorway huang --set cache.entries=1024 --out out/capacity
   obusim-explore report out
   obusim-explore csv fcd.parquet"""
+
+
+def _setting(text: str) -> tuple[str, Typed]:
+    key, is_split, value = text.partition("=")
+    if not is_split:
+        raise argparse.ArgumentTypeError(f'"{text}" has no value; write KEY=VALUE')
+    return key.strip().lower(), Typed(value)
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -50,11 +60,18 @@ def _parser() -> argparse.ArgumentParser:
             name, help=purpose, description=purpose, epilog="\n".join(examples), formatter_class=layout
         )
 
-    for command in (
-        add("sweep", "Run a grid of configs; write results.csv and report.html"),
-        add("size", "Find the designs that meet a requirement; also write designs.csv and best.toml"),
-    ):
+    sweep = add("sweep", "Run a grid of configs; write results.csv and report.html")
+    size = add("size", "Find the smallest design that meets a requirement; write designs.csv and best.toml")
+    for command in (sweep, size):
         command.add_argument("spec", metavar="SPEC.toml")
+    capacity = add("capacity", "Drive one design to saturation, and find the block whose doubling helps most")
+    capacity.add_argument("configs", nargs="*", metavar="CONFIG", help="presets and config files")
+    capacity.add_argument("--set", action="append", default=[], type=_setting, metavar="KEY=VALUE")
+    capacity.add_argument(
+        "--require", action="append", default=[], metavar="CONDITION", help="beside rx.design_loss<0.01"
+    )
+    capacity.add_argument("--seeds", type=int, default=SIZING_SEEDS, metavar="N", help="default: %(default)s")
+    for command in (sweep, size, capacity):
         command.add_argument(
             "--out", required=True, metavar="DIR", help="runs that it holds are not made again"
         )
@@ -88,12 +105,16 @@ def _print(text: str) -> None:
 
 
 def _sizing_lines(sizing: "Sizing") -> list[str]:
-    from .findings import design_heading, design_text, requirement_text, sizing_verdict
+    from .findings import design_heading, design_sentences, requirement_text, sizing_verdict
 
     designs = sizing.ranking.designs
-    shown = [design for design in designs if design.is_smallest] or designs
+    # Of the designs that a search has tried in vain, the largest say why.
+    tried = [design for design in designs if design.verdict.is_decided][:: -1 if sizing.space else 1]
+    shown = [design for design in designs if design.is_smallest] or tried
     lines = [f"Requirement: {requirement_text(sizing)}", sizing_verdict(sizing)]
-    lines += [f"  {design_heading(sizing, d)}\n    {design_text(sizing, d)}" for d in shown[:_MAX_LINES]]
+    for design in shown[:_MAX_LINES]:
+        lines.append(f"  {design_heading(sizing, design)}")
+        lines += [f"    {sentence}" for sentence in design_sentences(sizing, design)]
     if len(shown) > _MAX_LINES:
         lines.append(f"  and {len(shown) - _MAX_LINES} more")
     lines.append(f"Designs: {sizing.folder / 'designs.csv'}")
@@ -131,6 +152,19 @@ def _options(arguments: Sequence[str] | None) -> argparse.Namespace:
             _print(printed.getvalue())
 
 
+def _capacity_spec(options: argparse.Namespace) -> dict[str, object]:
+    """A sizing of one design."""
+    return {
+        "title": f"The capacity of {' '.join(options.configs) or 'the default OBU'}",
+        "configs": options.configs,
+        "set": {"output.messages": False} | dict(options.set),
+        "require": options.require,
+        "seeds": options.seeds,
+        "capacity": "all",
+        "confirm": False,
+    }
+
+
 def _run(options: argparse.Namespace) -> int:
     if options.command == "csv":
         from .parquet import write_csv
@@ -141,10 +175,9 @@ def _run(options: argparse.Namespace) -> int:
     if options.command == "report":
         _print(f"Report: {obusim.report(options.folder)}\n")
         return _DONE
-    function = obusim.size if options.command == "size" else obusim.sweep
-    return _conclude(
-        function(options.spec, options.out, scheduler=options.scheduler, workers=options.workers)
-    )
+    function = obusim.sweep if options.command == "sweep" else obusim.size
+    spec = _capacity_spec(options) if options.command == "capacity" else options.spec
+    return _conclude(function(spec, options.out, scheduler=options.scheduler, workers=options.workers))
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -158,7 +191,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     advice = ""
     try:
         options = _options(arguments)
-        if options.command in ("sweep", "size"):
+        if options.command in ("sweep", "size", "capacity"):
             advice = ": finished runs are stored; the same command goes on"
         return _run(options)
     except (InputError, SimulationError, OSError) as error:

@@ -6,7 +6,7 @@ import logging
 import multiprocessing.resource_tracker
 import secrets
 import signal
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import CancelledError
 from pathlib import Path
 from typing import Any
@@ -19,9 +19,10 @@ from .errors import InputError
 from .figures import Figures
 from .files import stamp_of
 from .job import Job
-from .plan import Plan, Point
+from .plan import Plan
 from .progress import Progress
 from .records import Replication
+from .spec import SEED
 from .store import Store
 from .worker import LocalSite, Outcome, RemoteSite, Site, SiteCloser, simulate
 
@@ -71,49 +72,47 @@ class Executor(contextlib.ExitStack):
         self._errors: dict[str, str] = {}
         self.runs_made = 0
 
-    def run(self, points: Sequence[Point], what: str) -> None:
-        jobs = {job.key: job for point in points for job in self._jobs(point)}
-        missing = [job for key, job in jobs.items() if key not in self._errors and self._stored(key) is None]
-        if len(missing) < len(jobs) and missing:
-            _log.info("%s: %d of %d runs are stored already", what, len(jobs) - len(missing), len(jobs))
+    @contextlib.contextmanager
+    def stage(self, what: str) -> Iterator[None]:
+        """The runs within it share one line of progress."""
+        with contextlib.closing(Progress(what, self._shows_progress)) as self._progress:
+            yield
+
+    def run(self, jobs: Sequence[Job]) -> None:
+        missing = {job.stopped_key: job for job in jobs if self.replication(job).status == "interrupted"}
         if missing:
-            self._run_missing(missing, what)
+            self._progress.expect(len(missing))
+            self._run_missing(missing)
 
-    def replications(self, point: Point) -> list[Replication]:
-        """As far as they have run."""
-        return [
-            Replication(seed, job.key, self._stored(job.key), self._errors.get(job.key, ""))
-            for seed, job in zip(self._plan.seeds, self._jobs(point), strict=True)
-        ]
-
-    def _jobs(self, point: Point) -> list[Job]:
-        return [self._plan.job(point, seed) for seed in self._plan.seeds]
+    def replication(self, job: Job) -> Replication:
+        """As far as it has run."""
+        key = next((key for key in (job.key, job.stopped_key) if self._stored(key) is not None), job.key)
+        return Replication(job.config[SEED], key, self._stored(key), self._errors.get(key, ""))
 
     def _stored(self, key: str) -> Figures | None:
         if key not in self._figures and (figures := self._store.figures(key)) is not None:
             self._figures[key] = figures
         return self._figures.get(key)
 
-    def _run_missing(self, jobs: Sequence[Job], what: str) -> None:
+    def _run_missing(self, missing: Mapping[str, Job]) -> None:
         client = self._client or self._connect()
-        keys = {f"simulate-{self._token}{job.key}": job.key for job in jobs}
-        futures = client.map(simulate, jobs, key=list(keys), site=self._token, batch_size=500)
-        with contextlib.closing(Progress(what, len(jobs), self._shows_progress)) as progress:
-            try:
-                for future in as_completed(futures, loop=client.loop):
-                    outcome = self._outcome(future)
-                    if outcome.error:
-                        self._errors[keys[future.key]] = outcome.error
-                    elif outcome.files:
-                        self._store.add(keys[future.key], outcome.files)
-                    # Dask would compute a result again that is still wanted when its worker dies.
-                    future.release()
-                    self.runs_made += 1
-                    progress.advance(bool(outcome.error))
-            except BaseException:
-                with contextlib.suppress(Exception):
-                    client.cancel(futures)
-                raise
+        jobs = {f"simulate-{self._token}{name}": job for name, job in missing.items()}
+        futures = client.map(simulate, list(jobs.values()), key=list(jobs), site=self._token, batch_size=500)
+        try:
+            for future in as_completed(futures, loop=client.loop):
+                outcome = self._outcome(future)
+                if outcome.error:
+                    self._errors[jobs[future.key].key] = outcome.error
+                elif outcome.files:
+                    self._store.add(outcome.key, outcome.files)
+                # Dask would compute a result again that is still wanted when its worker dies.
+                future.release()
+                self.runs_made += 1
+                self._progress.advance(bool(outcome.error))
+        except BaseException:
+            with contextlib.suppress(Exception):
+                client.cancel(futures)
+            raise
 
     @staticmethod
     def _outcome(future: Any) -> Outcome:

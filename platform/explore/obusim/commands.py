@@ -2,30 +2,31 @@
 
 import contextlib
 import logging
-import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
-from .bisection import Bisection, Dial, dial_for
+from . import search
+from .capacity import Saturation, capacities, dial_for
+from .caveats import warnings_of
 from .errors import InputError
-from .figures import FULL_CHANNEL, HEADLINE, congested_share, figures_named
+from .figures import AREA, HEADLINE, figures_named
 from .files import StrPath
-from .job import CONFIG
 from .plan import MAX_WARNINGS, Plan
-from .ranking import DEFAULT_OBJECTIVES, Design
-from .records import PointResult, described
-from .requirement import conditions_of, judge
-from .results import BEST, Capacity, Sizing, Sweep, design_file
+from .ranking import DEFAULT_OBJECTIVES
+from .requirement import conditions_of
+from .results import BEST, CONFIRMATION, Sizing, Sweep, design_file
 from .simulator import find_simulator
-from .spec import SEED, Spec, read_spec
+from .space import Index
+from .spec import Spec, read_spec
 from .store import INDEX, Store
+from .trials import Trials
 
 _log = logging.getLogger(__name__)
 _Result = TypeVar("_Result", bound=Sweep)
 
-_SIZING_SEEDS = 5
 _SWEEP_FILES = ("results.csv", "intervals.csv", "differences.csv", INDEX)
+_DESIGNS_OF_A_SEARCH = 1000
 
 
 class _Study(contextlib.ExitStack, Generic[_Result]):
@@ -38,15 +39,17 @@ class _Study(contextlib.ExitStack, Generic[_Result]):
         find_simulator()
         try:
             self._figures = figures_named(spec.figures)
-            self._objectives = figures_named(spec.minimise)
-            self.conditions = conditions_of(spec.require)
+            self._objectives = figures_named(spec.minimise) or (
+                (AREA,) if spec.bisects else DEFAULT_OBJECTIVES
+            )
+            self._conditions = conditions_of(spec.require)
         except InputError as error:
             raise InputError(f"{spec.source}: {error}") from None
         self.plan = Plan(spec)
 
-    def run_grid(
+    def open(
         self, out: StrPath, extra_files: Iterable[str], scheduler: Any, workers: int | None, progress: bool
-    ) -> _Result:
+    ) -> None:
         if workers is not None and (workers < 1 or scheduler is not None):
             raise InputError("workers sizes the local cluster: give at least 1, and no scheduler with it")
         store = Store(Path(out), [*_SWEEP_FILES, *extra_files], self.plan.files_read)
@@ -55,40 +58,57 @@ class _Study(contextlib.ExitStack, Generic[_Result]):
         from .cluster import Executor
 
         self.executor = self.enter_context(Executor(self.plan, self.store, scheduler, workers, progress))
+        self.trials = Trials(self.plan, self.executor, self._conditions)
+
+    def explore(self, confirms: bool = False) -> _Result:
         try:
-            self.executor.run(self.plan.points, "grid")
+            with self.executor.stage("search" if self.plan.spec.bisects else "grid"):
+                result = self._confirmed() if confirms else self._explored()
         except KeyboardInterrupt:
             self.executor.close()
-            self.store.publish(self._result().files())
+            if self.indices():
+                self.store.publish(self._result(was_interrupted=True).files())
             raise
-        result = self._result()
-        self._pass_on_warnings(result)
+        # Those of the config have been given before the runs.
+        for warning in [w for w in warnings_of(result) if not w.is_of_config][:MAX_WARNINGS]:
+            alike = f" (and alike in {warning.runs - 1} more)" * (warning.runs > 1)
+            _log.warning("%s: %s%s", warning.where, warning.text, alike)
         return result
 
-    def _pass_on_warnings(self, result: Sweep) -> None:
-        """One of each kind, whatever its numbers. Those of the config have been given before the runs."""
-        kinds: dict[str, list[str]] = {}
-        for point in result.points:
-            for replication in point.runs:
-                for text in self.store.warnings(replication.key):
-                    if not text.startswith(CONFIG):
-                        where = described({**point.labels, SEED: replication.seed})
-                        kinds.setdefault(re.sub(r'[\d.]+|".*?"', "", text), []).append(f"{where}: {text}")
-        for texts in list(kinds.values())[:MAX_WARNINGS]:
-            _log.warning("%s%s", texts[0], f" (and alike in {len(texts) - 1} more)" * (len(texts) > 1))
+    def indices(self) -> list[Index]:
+        """Of the points that have been tried, each axis in the spec's order."""
+        tried = {index: self.trials.result(point) for index, point in self.plan.points.items()}
+        return sorted(index for index, result in tried.items() if result.runs or result.fresh)
 
-    def _result(self) -> _Result:
+    def _explored(self) -> _Result:
+        (search.bisect if self.plan.spec.bisects else search.run_grid)(self.trials)
+        return self._result()
+
+    def _confirmed(self) -> _Result:
+        """Fresh seeds may change the winner, which then needs them in its turn."""
+        while True:
+            result = self._explored()
+            runs = len(self.trials)
+            search.confirm(self.trials, result.ranking, self.indices())
+            if len(self.trials) == runs:
+                return result
+
+    def _result(self, was_interrupted: bool = False) -> _Result:
         plan = self.plan
         return self._kind(
             folder=self.store.folder,
             title=plan.spec.title,
             axes=list(plan.spec.axes),
-            case_axes=plan.case_axes(),
+            case_axes=plan.case_axes,
             figures=self._figures or HEADLINE,
-            conditions=self.conditions,
-            objectives=self._objectives or DEFAULT_OBJECTIVES,
-            points=[PointResult(point.labels, self.executor.replications(point)) for point in plan.points],
+            conditions=self._conditions,
+            objectives=self._objectives,
+            points=[self.trials.result(plan.points[index]) for index in self.indices()],
             runs_made=self.executor.runs_made,
+            seeds=len(plan.seeds),
+            ordered=plan.ordered_labels(),
+            space=plan.count if plan.spec.bisects else 0,
+            was_interrupted=was_interrupted,
         )
 
 
@@ -106,62 +126,31 @@ def sweep(
     on this machine, one for each core by default.
     """
     with _Study(Sweep, read_spec(spec)) as study:
-        result = study.run_grid(out, [], scheduler, workers, progress)
+        study.open(out, [], scheduler, workers, progress)
+        result = study.explore()
         study.store.publish(result.files())
     return result
 
 
-def _dials_to_turn(plan: Plan, designs: Sequence[Design]) -> dict[int, Dial]:
-    """By the design's number."""
-    which = plan.spec.capacity or ("all" if len(designs) == 1 else "front")
-    chosen = [
-        design
-        for design in designs
-        if {"all": True, "front": design.on_front, "smallest": design.is_smallest, "none": False}[which]
-        and all(run.figures for run in design.point.runs)
-    ]
-    dials = {d.number: dial_for(plan.points[d.number - 1].config, plan.spec.max_neighbours) for d in chosen}
-    possible = {number: dial for number, dial in dials.items() if dial}
-    if plan.spec.capacity and len(possible) < len(chosen):
-        _log.warning(
-            "%s: capacity needs a trace, or traffic.source = neighbours on a road other than line",
-            plan.spec.source,
-        )
-    return possible
-
-
 def _find_capacities(study: _Study[Sizing], sizing: Sizing) -> None:
-    """All searches take their steps together, which keeps the cluster busy."""
-    plan = study.plan
-    dials = _dials_to_turn(plan, sizing.ranking.designs)
-    searches = {number: Bisection(dial.limit) for number, dial in dials.items()}
-    limits = {number: dial.at_limit for number, dial in dials.items()}
-    trials = {number: dial.first for number, dial in dials.items()}
-    while trials:
-        points = {
-            number: plan.points[number - 1].with_value(dials[number].key, dials[number].value(steps))
-            for number, steps in trials.items()
-        }
-        low, high = min(trials.values()), max(trials.values())
-        unit = "% equipped" if all(dials[number].is_share for number in trials) else " neighbours"
-        study.executor.run(list(points.values()), f"bisection, {low}{f' to {high}' * (high > low)}{unit}")
-        results = [PointResult(point.labels, study.executor.replications(point)) for point in points.values()]
-        # Few neighbours send too few messages to prove a small loss, which is no fault of the design.
-        verdicts = judge(results, study.conditions, counts_messages=False)
-        for number, result, verdict in zip(points, results, verdicts, strict=True):
-            # Further neighbours would only lose their frames on the air, and any design sustains that.
-            is_full = any(congested_share(run.figures or {}) >= FULL_CHANNEL for run in result.runs)
-            searches[number].record(trials[number], verdict.meets and not is_full)
-            load = dials[number].text(trials[number])
-            if not verdict.meets:
-                limits[number] = f"with {load}, {verdict.reasons[0]}"
-            elif is_full:
-                limits[number] = f"the channel is full with {load}"
-        trials = {number: n for number, search in searches.items() if (n := search.next_trial()) is not None}
-    sizing.capacities = {
-        number: Capacity(dials[number].value(search.sustained), limits[number], dials[number].is_share)
-        for number, search in searches.items()
-    }
+    plan, designs = study.plan, sizing.ranking.designs
+    is_one = plan.count == 1
+    which = plan.spec.capacity or ("all" if is_one else "smallest" if plan.spec.bisects else "front")
+    searches = {}
+    for design, index in zip(designs, study.indices(), strict=True):
+        is_chosen = {"all": True, "front": design.on_front, "smallest": design.is_smallest, "none": False}[
+            which
+        ]
+        if is_chosen and all(run.figures for run in design.point.runs):
+            point = plan.points[index]
+            if dial := dial_for(point.config, plan.spec.max_neighbours):
+                searches[design.number] = Saturation(study.trials, point, dial)
+            elif plan.spec.capacity:
+                _log.warning("%s: this traffic has no load to raise, and so no capacity", plan.spec.source)
+                break
+    with study.executor.stage("capacity"):
+        with_gains = {design.number for design in designs if design.is_smallest or is_one}
+        sizing.capacities = capacities(study.trials, searches, with_gains)
 
 
 def size(
@@ -172,22 +161,29 @@ def size(
     workers: int | None = None,
     progress: bool = True,
 ) -> Sizing:
-    """A `sweep` that also judges each design, and writes designs.csv, the designs' configs and best.toml."""
-    with _Study(Sizing, read_spec(spec, _SIZING_SEEDS)) as study:
+    """Finds the smallest design that meets a requirement, and writes designs.csv and best.toml as well."""
+    with _Study(Sizing, read_spec(spec, is_sizing=True)) as study:
         plan = study.plan
         if len(plan.seeds) < 2:
             _log.warning(
                 "%s: one seed gives no confidence bound, so one run judges a design", plan.spec.source
             )
         # Now, because the files that they come from may be edited while the runs go on.
-        configs = plan.config_files(plan.points)
-        names = ["designs.csv", BEST, *(design_file(index + 1) for index in range(len(configs)))]
-        sizing = study.run_grid(out, names, scheduler, workers, progress)
+        configs = {} if plan.spec.bisects else plan.config_files(plan.points)
+        numbers = range(1, 1 + (len(configs) or min(plan.count, _DESIGNS_OF_A_SEARCH)))
+        study.open(
+            out, ["designs.csv", CONFIRMATION, BEST, *map(design_file, numbers)], scheduler, workers, progress
+        )
+        sizing = study.explore(plan.spec.confirms)
 
         ranking = sizing.ranking
-        chosen = {
-            design_file(d.number): configs[d.number - 1].encode() for d in ranking.designs if d.verdict.meets
+        meeting = {
+            d.number: index
+            for d, index in zip(ranking.designs, study.indices(), strict=True)
+            if d.verdict.meets
         }
+        configs = configs or plan.config_files(meeting.values())
+        chosen = {design_file(number): configs[index].encode() for number, index in meeting.items()}
         if ranking.best:
             chosen[BEST] = chosen[design_file(ranking.best.number)]
         try:

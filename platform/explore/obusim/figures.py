@@ -16,10 +16,15 @@ DESIGN_LOSS = "rx.design_loss"
 OWN_LOSS = "tx.loss"
 LATENCY = "latency_ms.rx.p99"
 AREA = "area.total"
+AREA_LOW = "area.low"
+AREA_HIGH = "area.high"
 AREA_UNIT = "area.unit"
 MEMORY = "area.memory_bits"
 ENERGY = "energy.per_verified_uj"
-HEADLINE = (LOSS, LATENCY, "throughput_per_s.verified", "utilisation.engine", "cache.hit_rate")
+THROUGHPUT = "throughput_per_s.verified"
+SECURITY = "security_bits"
+STOPPED_BY = "stopped_by"
+HEADLINE = (LOSS, LATENCY, THROUGHPUT, "utilisation.engine", "cache.hit_rate")
 
 FULL_CHANNEL = 0.5
 """The `congested_share` from which the channel, and not the traffic, sets the OBU's load."""
@@ -37,7 +42,7 @@ _TITLES = {
     "latency_ms.rx.p95": "p95 receive latency",
     LATENCY: "p99 receive latency",
     "latency_ms.tx.p99": "p99 send latency",
-    "throughput_per_s.verified": "Verified messages",
+    THROUGHPUT: "Verified messages",
     "utilisation.engine": "Engine utilisation",
     "utilisation.controller": "Controller utilisation",
     "cache.hit_rate": "Cache hit rate",

@@ -2,11 +2,14 @@
 
 from collections import Counter
 
-from .figures import AREA, LATENCY, LOSS, MEMORY, quantity, rounded
-from .intervals import interval_of
+from .capacity import Capacity, Gain, load_text
+from .figures import AREA, DESIGN_LOSS, LATENCY, LOSS, MEMORY, quantity, rounded
+from .intervals import interval_of, range_of
 from .ranking import Design
 from .records import described
 from .results import Sizing, Sweep
+
+_MAX_RIVALS = 3
 
 
 def counted(count: int, noun: str) -> str:
@@ -19,10 +22,16 @@ def requirement_text(sweep: Sweep) -> str:
 
 def sweep_verdict(sweep: Sweep) -> str:
     statuses = Counter(run.status for run in sweep.replications)
-    text = f"{counted(len(sweep.points), 'point')} with {counted(len(sweep.points[0].runs), 'seed')}"
+    text = f"{counted(len(sweep.points), 'point')} with {counted(sweep.seed_count, 'seed')}"
+    if sweep.space:
+        text = f"Tried {len(sweep.points):,} of {counted(sweep.space, 'point')}"
+        text += f" with {counted(statuses.total(), 'run')}"
     if statuses["ok"] == statuses.total():
         return f"{text}: every run finished."
-    return f"{text}: " + ", ".join(f"{count:,} {status}" for status, count in statuses.items()) + "."
+    words = {"ok": "finished", "stopped": "stopped early"}
+    return (
+        f"{text}: " + ", ".join(f"{n:,} {words.get(status, status)}" for status, n in statuses.items()) + "."
+    )
 
 
 def design_name(sweep: Sweep, design: Design) -> str:
@@ -41,22 +50,92 @@ def design_heading(sweep: Sweep, design: Design) -> str:
 
 
 def area_text(design: Design) -> str:
-    area, bits = (interval_of(design.point, name).mean for name in (AREA, MEMORY))
-    logic = "unknown area" if area is None else f"area {rounded(area)} ({design.area_unit})"
-    return f"{logic} and {rounded((bits or 0) / 1000)} kbit of memory"
+    area = range_of(design.point, AREA)
+    memory = f"{rounded((design.point.fixed_number(MEMORY) or 0) / 1000)} kbit of memory"
+    if area.mean is None:
+        return f"unknown area and {memory}"
+    if area.low is None or area.high is None:
+        return f"area {rounded(area.mean)} ({design.area_unit}) and {memory}"
+    return (
+        f"{rounded(area.mean)} {design.area_unit} ({rounded(area.low)} to {rounded(area.high)}) with {memory}"
+    )
 
 
-def design_text(sizing: Sizing, design: Design) -> str:
-    latency, loss = (quantity(name, interval_of(design.point, name).mean) for name in (LATENCY, LOSS))
-    text = "; ".join(design.verdict.reasons) or f"{area_text(design)}; p99 {latency}, loss {loss}"
-    capacity = sizing.capacities.get(design.number)
-    if capacity and capacity.is_share:
-        text += f"; sustains {capacity.most:.0%} of the vehicles equipped"
-        text += "" if capacity.limited_by.startswith("with ") else f" ({capacity.limited_by})"
-    elif capacity:
-        text += f"; sustains {counted(int(capacity.most), 'neighbour')}"
-        text += "" if capacity.limited_by.startswith("with ") else f" or more ({capacity.limited_by})"
+def gain_text(gain: Gain) -> str:
+    if gain.high is None:
+        return f"{gain.low:.0%} or more"
+    return f"{gain.low:.0%} to {gain.high:.0%}" if gain.low else f"under {gain.high:.0%}"
+
+
+def headroom_text(capacity: Capacity) -> str:
+    low, high = capacity.headroom
+    return "" if low is None else f"{low:.0%} or more" if high is None else f"{low:.0%} to {high:.0%}"
+
+
+def capacity_text(capacity: Capacity) -> str:
+    if not capacity.most:
+        return f"It sustains no load: {capacity.limited_by}."
+    text = f"It sustains {load_text(capacity.key, capacity.most)}"
+    if capacity.per_s is not None and capacity.key != "traffic.rate_hz":
+        text += f", or {rounded(capacity.per_s)} messages a second"
+    if capacity.is_open:
+        text += f", and there the search ends: {capacity.limited_by.removeprefix('the search ends at ')}"
+    elif capacity.refuted_at is not None:
+        text += f", and surely not {load_text(capacity.key, capacity.refuted_at).split()[0]}"
+    text += f". Its headroom is {headroom}." if (headroom := headroom_text(capacity)) else "."
+    if (saturation := capacity.saturation) and saturation.mean is not None:
+        text += f" Overloaded, it verifies {rounded(saturation.mean)} a second"
+        has_ends = saturation.low is not None and saturation.high is not None
+        text += f" ({rounded(saturation.low or 0)} to {rounded(saturation.high or 0)})." if has_ends else "."
     return text
+
+
+def bottleneck_text(capacity: Capacity) -> str:
+    if block := capacity.bottleneck:
+        gain = capacity.gains[block]
+        return f"The bottleneck is {block}: with {gain.change} it sustains {gain_text(gain)} more load."
+    return "No block is the bottleneck alone: doubling any one of them gains nothing." * bool(capacity.gains)
+
+
+def _confirmation_text(sizing: Sizing, design: Design) -> str:
+    if not design.fresh.meets:
+        return ""
+    steps = sizing.one_step_smaller(design)
+    text = f"It holds on {counted(len(design.point.fresh), 'fresh seed')}"
+    holding = {axis: smaller for axis, smaller in steps.items() if smaller.fresh.meets}
+    if close := [design_name(sizing, smaller) for smaller in holding.values() if not smaller.verdict.meets]:
+        return f"{text}. A close call: so does {' and '.join(close)}, but not on all seeds together."
+    if holding:
+        return f"{text}. Less of {' or '.join(holding)} would do too, but saves no area."
+    is_tight = steps and all(smaller.fresh.reasons for smaller in steps.values())
+    return text + ", and one step smaller on any axis fails there." if is_tight else f"{text}."
+
+
+def _edge_text(sizing: Sizing, design: Design) -> str:
+    labels = design.point.labels
+    axes = [axis for axis, values in sizing.ordered.items() if len(values) > 1 and labels[axis] == values[0]]
+    return f"No less was offered of {', '.join(axes)}." * bool(axes)
+
+
+def _overlap_text(sizing: Sizing, design: Design) -> str:
+    rivals = [rival for rival in sizing.rivals(design) if rival is not design and design.overlaps(rival)]
+    names = [f"{design_name(sizing, r)} ({rounded(r.point.fixed_number(AREA) or 0)})" for r in rivals]
+    more = f" and {len(names) - _MAX_RIVALS} more" * (len(names) > _MAX_RIVALS)
+    text = f"Its area range overlaps that of {'; '.join(names[:_MAX_RIVALS])}{more}"
+    return f"{text}, so the estimates leave the order open." * bool(names)
+
+
+def design_sentences(sizing: Sizing, design: Design) -> list[str]:
+    """The first is its verdict."""
+    loss = DESIGN_LOSS if design.point.numbers(DESIGN_LOSS) else LOSS
+    latency, lost = (quantity(name, interval_of(design.point, name).mean) for name in (LATENCY, loss))
+    figures = f"{area_text(design)}; p99 {latency}, {'design loss' if loss == DESIGN_LOSS else 'loss'} {lost}"
+    sentences = [("; ".join(design.verdict.reasons) or figures) + "."]
+    if design.is_smallest and sizing.ranking.is_by_area:
+        sentences += [text(sizing, design) for text in (_confirmation_text, _edge_text, _overlap_text)]
+    if capacity := sizing.capacities.get(design.number):
+        sentences += [capacity_text(capacity), bottleneck_text(capacity)]
+    return [sentence for sentence in sentences if sentence]
 
 
 def sizing_verdict(sizing: Sizing) -> str:
@@ -66,13 +145,16 @@ def sizing_verdict(sizing: Sizing) -> str:
     meeting = [design for design in designs if design.verdict.meets]
     if not meeting:
         return "No design meets the requirement."
+    if len(sizing.case_axes) == len(sizing.axes) and best:
+        return "The design meets the requirement" + " under every load" * bool(sizing.case_axes) + "."
     text = f"{len(meeting):,} of {counted(len(designs), 'design')} {'meets' if len(meeting) == 1 else 'meet'}"
     if best is None:
-        return f"{text} the requirement, but none under every load."
-    if len(sizing.case_axes) == len(sizing.axes):
-        return "The design meets the requirement" + " under every load" * bool(sizing.case_axes) + "."
+        return f"{'Some designs meet' if sizing.space else text} the requirement, but none under every load."
     is_split = AREA in sizing.objectives and len({design.area_unit.casefold() for design in meeting}) > 1
     scope = " for every load" * bool(sizing.case_axes) + f" in {best.area_unit}" * is_split
-    rank = "smallest" if sizing.objectives[0] == AREA else f"lowest in {sizing.objectives[0]}"
-    text += f" the requirement. The {rank}{scope} is {design_name(sizing, best)}."
+    rank = "smallest" if sizing.ranking.is_by_area else f"lowest in {sizing.objectives[0]}"
+    text = (
+        f"{text} the requirement. " * (not sizing.space)
+        + f"The {rank}{scope} is {design_name(sizing, best)}."
+    )
     return text + " Areas in other units cannot be ranked against it." * is_split

@@ -1,5 +1,6 @@
 """One run of a sweep, as a worker gets it."""
 
+import hashlib
 import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -16,6 +17,18 @@ class Job:
     config: Mapping[str, Any]
     path_keys: Sequence[str]
     environment: Mapping[str, str]
+    stop_unless: Sequence[str] = ()
+    """Conditions. The run is cut short once one of them can no longer hold."""
+
+    @property
+    def stopped_key(self) -> str:
+        """A run that was cut short answers only the question that it was asked."""
+        if not self.stop_unless:
+            return self.key
+        return hashlib.sha256(" ".join([self.key, *self.stop_unless]).encode()).hexdigest()[: len(self.key)]
+
+    def options(self) -> list[str]:
+        return [f"--require={text}" for text in self.stop_unless] + ["--fail-fast"] * bool(self.stop_unless)
 
     def toml(self, root: str = "") -> bytes:
         """The config, with its input files under `root`."""

@@ -4,18 +4,24 @@ import hashlib
 import itertools
 import json
 import logging
+import math
 import os
-from collections.abc import Callable, Iterable, Mapping, Sequence
+import tempfile
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar
 
 from .errors import InputError
+from .figures import Figures
 from .files import Cell, cell_text, digest_of, stamp_of
 from .job import Job
 from .records import Labels, described
 from .simulator import ask, config_arguments, find_simulator, path_from, preset_names
+from .single_run import Run
+from .space import Index
 from .spec import SEED, Choice, Spec
 from .store import FORMAT
 
@@ -24,6 +30,9 @@ _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
 
 MAX_WARNINGS = 10
+_MAX_CHECKED_STEPS = 32
+_LOAD_KEYS = ("traffic.", "channel.", "security.scheme", "security.hybrid")
+_NO_TIME = {"run.duration_s": 1e-6, "run.warmup_s": 0, "output.trace_start_s": 0}
 
 
 @dataclass(frozen=True)
@@ -33,6 +42,10 @@ class Point:
     config: Mapping[str, Any]
     inputs: Mapping[str, Sequence[str]]
     """The files that each key names, and those that a firmware's source includes."""
+
+    @cached_property
+    def identity(self) -> str:
+        return json.dumps(self.config, sort_keys=True)
 
     def with_value(self, key: str, value: object) -> "Point":
         return replace(self, config={**self.config, key: value})
@@ -60,7 +73,11 @@ def _plain(value: Any) -> Cell:
 
 
 class Plan:
-    """Every point of a spec, resolved and checked by the simulator."""
+    """The points of a spec, resolved and checked by the simulator.
+
+    An index counts along each axis in the spec's order. A space that is bisected may be too large to resolve,
+    so only its corners and edges are checked at first, and the rest as the search comes to it.
+    """
 
     def __init__(self, spec: Spec) -> None:
         self.spec = spec
@@ -68,16 +85,24 @@ class Plan:
         self._presets = preset_names(self.program)
         self._warnings: dict[str, None] = {}
         self.files_read = {str(file) for file in (self.program, spec.file) if file}
-        self.points = _in_parallel(self._resolve, itertools.product(*spec.axes.values()))
+        self._choices = list(spec.axes.values())
+        self.count = math.prod(map(len, self._choices))
+        indices = self._outline() if spec.bisects else list(itertools.product(*self._all_steps()))
+        self.points = dict(zip(indices, _in_parallel(self._resolve, indices), strict=True))
+        self._sizes: dict[Index, Figures] = {}
         self._refuse_repeats()
         for warning in sorted(self._warnings)[:MAX_WARNINGS]:
             _log.warning("%s", warning)
 
-        first_seed = self.points[0].config[SEED]
+        first_seed = self.points[indices[0]].config[SEED]
         self.seeds = list(
             range(first_seed, first_seed + spec.seeds) if isinstance(spec.seeds, int) else spec.seeds
         )
-        inputs = {file for point in self.points for files in point.inputs.values() for file in files}
+        unused = (seed % 2**63 for seed in itertools.count(max(self.seeds) + 1))
+        taken = set(self.seeds)
+        self.fresh_seeds = list(itertools.islice((seed for seed in unused if seed not in taken), len(taken)))
+        self._config_stamps = {file: stamp_of(file) for file in self.files_read if file != str(spec.file)}
+        inputs = {file for point in self.points.values() for files in point.inputs.values() for file in files}
         self.files_read |= inputs
         self.stamps = {file: stamp_of(file) for file in (str(self.program), *sorted(inputs))}
         self._digests = {file: digest_of(file) for file in self.stamps}
@@ -87,7 +112,33 @@ class Plan:
             name: value for name, value in os.environ.items() if name.upper().startswith("PSM_")
         }
 
-    def job(self, point: Point, seed: int) -> Job:
+    def point(self, index: Index) -> Point:
+        if index not in self.points:
+            self._refuse_changes()
+            self.points[index] = self._resolve(index)
+        return self.points[index]
+
+    def size(self, index: Index) -> Figures:
+        """The figures of a run that takes no time, in which the area is known."""
+        if index not in self._sizes:
+            arguments = [*self.point(index).arguments, *config_arguments([], _NO_TIME)]
+            with tempfile.TemporaryDirectory(prefix="obusim-") as out:
+                ask(self.program, "run", *arguments, f"--out={out}", folder=self.spec.folder)
+                self._sizes[index] = Run(out).figures
+        return self._sizes[index]
+
+    def accepts(self, point: Point) -> bool:
+        """For a point that `with_value` made."""
+        with tempfile.NamedTemporaryFile(prefix="obusim-", suffix=".toml") as file:
+            file.write(self.job(point, self.seeds[0]).toml())
+            file.flush()
+            try:
+                ask(self.program, "config", "--json", file.name)
+            except InputError:
+                return False
+        return True
+
+    def job(self, point: Point, seed: int, stop_unless: Sequence[str] = ()) -> Job:
         config = {**point.config, SEED: seed, "run.threads": 1}
         environment = self._environment if "controller.firmware" in point.inputs else {}
         # A file counts by its content and its kind, wherever it lies.
@@ -96,35 +147,75 @@ class Plan:
             for key, files in point.inputs.items()
         }
         identity = json.dumps([FORMAT, self.build, config | contents, environment], sort_keys=True)
-        return Job(
-            hashlib.sha256(identity.encode()).hexdigest()[:20], config, tuple(point.inputs), environment
-        )
+        key = hashlib.sha256(identity.encode()).hexdigest()[:20]
+        return Job(key, config, tuple(point.inputs), environment, stop_unless)
 
-    def config_files(self, points: Iterable[Point]) -> list[str]:
-        return _in_parallel(
-            lambda point: ask(self.program, "config", *point.arguments, folder=self.spec.folder).stdout,
-            points,
-        )
+    def config_files(self, indices: Collection[Index]) -> dict[Index, str]:
+        def text(index: Index) -> str:
+            return ask(self.program, "config", *self.points[index].arguments, folder=self.spec.folder).stdout
 
+        self._refuse_changes()
+        return dict(zip(indices, _in_parallel(text, indices), strict=True))
+
+    def ordered_labels(self) -> dict[str, list[Cell]]:
+        """Of the steps that have been resolved, from the least to the most."""
+        labels = {}
+        for axis, order in self.ordered.items():
+            position = list(self.spec.axes).index(axis)
+            known = {index[position]: point.labels[axis] for index, point in self.points.items()}
+            labels[axis] = [known[step] for step in order if step in known]
+        return labels
+
+    @cached_property
     def case_axes(self) -> list[str]:
         """The axes that change the traffic or the run. Designs are ranked only under the same."""
-        loads = [
-            repr([value for key, value in point.config.items() if key.startswith(("traffic.", "channel."))])
-            for point in self.points
-        ]
 
-        def changes_load(axis: str) -> bool:
-            rests = [tuple(v for name, v in point.labels.items() if name != axis) for point in self.points]
-            return len(set(zip(rests, loads, strict=True))) > len(set(rests))
+        def changes(position: int, *keys: str) -> bool:
+            seen: dict[Index, list[Any]] = {}
+            for index, point in self.points.items():
+                values = [value for key, value in point.config.items() if key.startswith(keys)]
+                if seen.setdefault(index[:position] + index[position + 1 :], values) != values:
+                    return True
+            return False
 
-        # An engine's preset may bring its curve, so the curve is a load only as an axis of its own.
+        # A curve that comes with an engine is part of that design, and is held against it if it is weaker.
         return [
             axis
-            for axis in self.spec.axes
-            if axis.startswith(("run.", "security.curve")) or changes_load(axis)
+            for position, axis in enumerate(self.spec.axes)
+            if (axis.startswith(("run.", "cost.")) and not axis.endswith("_gating"))
+            or changes(position, *_LOAD_KEYS)
+            or (changes(position, "security.curve") and not changes(position, "engine.type", "engine.pool"))
         ]
 
-    def _resolve(self, choices: Sequence[Choice]) -> Point:
+    @cached_property
+    def ordered(self) -> dict[str, tuple[int, ...]]:
+        return {axis: steps for axis, steps in self.spec.ordered.items() if axis not in self.case_axes}
+
+    def _all_steps(self) -> list[Sequence[int]]:
+        return [range(len(choices)) for choices in self._choices]
+
+    def _outline(self) -> list[Index]:
+        """The least and the largest design of each kind, and steps along each edge of the first."""
+        orders = [self.spec.ordered.get(axis) for axis in self.spec.axes]
+        indices: list[Index] = []
+        for end in (0, -1):
+            ends = [
+                [order[end]] if order else steps
+                for order, steps in zip(orders, self._all_steps(), strict=True)
+            ]
+            indices += itertools.product(*ends)
+        for position, order in enumerate(orders):
+            steps = (order or ())[:_MAX_CHECKED_STEPS]
+            indices += [(*indices[0][:position], step, *indices[0][position + 1 :]) for step in steps]
+        return list(dict.fromkeys(indices))
+
+    def _refuse_changes(self) -> None:
+        for file, stamp in self._config_stamps.items():
+            if stamp_of(file) != stamp:
+                raise InputError(f"{file} changed during the search; run it again")
+
+    def _resolve(self, index: Index) -> Point:
+        choices = [choices[step] for choices, step in zip(self._choices, index, strict=True)]
         layers = [self.spec.base, *choices]
         arguments = config_arguments(
             [name for layer in layers for name in layer.configs],
@@ -163,11 +254,8 @@ class Plan:
         return labels
 
     def _refuse_repeats(self) -> None:
-        stride = len(self.points)
-        for axis, choices in self.spec.axes.items():
-            stride //= len(choices)
-            seen: set[Cell] = set()
-            for point in self.points[: stride * len(choices) : stride]:
-                if (label := point.labels[axis]) in seen:
+        for position, axis in enumerate(self.spec.axes):
+            steps: dict[Cell, int] = {}
+            for index, point in self.points.items():
+                if steps.setdefault(label := point.labels[axis], index[position]) != index[position]:
                     raise InputError(f'{self.spec.source}: the axis "{axis}" has {label} twice; keep one')
-                seen.add(label)

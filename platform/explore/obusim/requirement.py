@@ -1,11 +1,11 @@
 """Gives the simulator the confidence bounds of each design's figures, and puts its verdict into words."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
-from .figures import DESIGN_LOSS, LOSS, quantity
-from .intervals import binomial_upper_bound, interval_of
+from .figures import DESIGN_LOSS, LOSS, quantity, rounded
+from .intervals import binomial_upper_bound, interval_of, student_factor
 from .records import PointResult
 from .simulator import answer, terms
 
@@ -26,15 +26,43 @@ class Verdict:
     reasons: Sequence[str]
     headroom: float | None = None
     """The least distance from a bound to its limit, as a share of the limit."""
+    missed: Sequence[str] = ()
+    """The figures whose limits it misses."""
+    is_decided: bool = True
+    """Not if only the first seed has run, and that rules nothing out."""
 
     @property
     def meets(self) -> bool:
-        return not self.reasons
+        return self.is_decided and not self.reasons
+
+
+UNDECIDED = Verdict([], is_decided=False)
 
 
 def conditions_of(texts: Sequence[str]) -> list[Condition]:
     """With the loss bounds that the simulator adds."""
     return [Condition(**condition) for condition in answer("conditions", require=texts)]
+
+
+def _for_one_run(conditions: Sequence[Condition], seeds: int) -> list[Condition]:
+    """Ceilings such that one run above them puts the bound over all seeds above the limit.
+
+    No figure is negative. If one of n runs gives x, the bound is at least the lesser of x, when all agree,
+    and x (1 + t) / n, when the others give 0.
+    """
+    factor = max(1.0, seeds / (1 + student_factor(seeds))) if seeds > 1 else 1
+    return [replace(c, comparison="<=", limit=c.limit * factor) for c in conditions if c.comparison[0] != ">"]
+
+
+def stop_conditions(conditions: Sequence[Condition], seeds: int) -> list[str]:
+    """For `run --fail-fast`: a run that misses one of these decides against its design."""
+    # The simulator takes a loss limit of 1 for a percentage.
+    most = {LOSS: 0.999999, DESIGN_LOSS: 0.999999}
+    return [
+        f"{c.figure}<={min(c.limit, most.get(c.figure, c.limit))!r}"
+        for c in _for_one_run(conditions, seeds)
+        if c.figure in most or c.figure.startswith("latency_ms.rx.")
+    ]
 
 
 def _decided_messages(point: PointResult) -> list[float]:
@@ -60,9 +88,13 @@ def _evidence(point: PointResult, judged: Sequence[str], counts_messages: bool) 
     return evidence
 
 
+def _needs(condition: Condition) -> str:
+    return f"(needs {condition.comparison} {quantity(condition.figure, condition.limit)})"
+
+
 def _reason(point: PointResult, condition: Condition, miss: Mapping[str, Any]) -> str:
     name, runs = condition.figure, len(point.runs)
-    limit = f"(needs {condition.comparison} {quantity(name, condition.limit)})"
+    limit = _needs(condition)
     measured = f"{name} is {quantity(name, interval_of(point, name).mean)}"
     bound = quantity(name, miss["value"])
     return {
@@ -76,34 +108,71 @@ def _reason(point: PointResult, condition: Condition, miss: Mapping[str, Any]) -
     }[miss["cause"]]
 
 
-def _unfinished(point: PointResult) -> Verdict | None:
+def _without_asking(point: PointResult, conditions: Sequence[Condition]) -> Verdict | None:
     for run in point.runs:
         if run.figures is None:
             fate = f"failed: {run.error}" if run.error else "is missing"
             return Verdict([f"the run with seed {run.seed} {fate}"])
-    return None
+        if name := run.stopped_by:
+            needs = next(_needs(c) for c in conditions if c.figure == name and c.comparison[0] != ">")
+            when = f"after {rounded(run.number('simulated_s') or 0)} s with seed {run.seed}"
+            return Verdict([f"{name} is {quantity(name, run.number(name))} {when} {needs}"], missed=[name])
+    return None if point.runs else UNDECIDED
+
+
+def _asked(evidence: Sequence[Mapping[str, Any]], conditions: Sequence[Condition]) -> list[Any]:
+    size = max((sum(len(figure["runs"]) for figure in design.values()) for design in evidence), default=1)
+    step = max(1, _FIGURES_A_QUESTION // size)
+    asked = [asdict(condition) for condition in conditions]
+    return [
+        verdict
+        for start in range(0, len(evidence), step)
+        for verdict in answer("verdicts", conditions=asked, designs=evidence[start : start + step])
+    ]
+
+
+def _worded(point: PointResult, conditions: Sequence[Condition], verdict: Mapping[str, Any]) -> Verdict:
+    missed = [conditions[miss["condition"]] for miss in verdict["misses"]]
+    reasons = [_reason(point, *pair) for pair in zip(missed, verdict["misses"], strict=True)]
+    # If no hardware could verify a message, none is lost by any design.
+    if not reasons and all(point.numbers("rx.offered")) and point.numbers("rx.verified")[:1] == [0]:
+        return Verdict(["it verifies no message, so the runs prove nothing"], missed=[LOSS])
+    return Verdict(reasons, verdict["headroom"], [condition.figure for condition in missed])
 
 
 def judge(
-    points: Sequence[PointResult], conditions: Sequence[Condition], counts_messages: bool = True
+    points: Sequence[PointResult],
+    conditions: Sequence[Condition],
+    seeds: int = 0,
+    counts_messages: bool = True,
 ) -> list[Verdict]:
-    """A verdict for each point. All points have the same seeds."""
+    """A verdict for each point. One with fewer runs than `seeds` is ruled out, or stays undecided."""
     judged = list(dict.fromkeys(condition.figure for condition in conditions))
-    finished = [point for point in points if _unfinished(point) is None]
-    runs = max((len(point.runs) for point in finished), default=1)
-    step = max(1, _FIGURES_A_QUESTION // (runs * (len(judged) + len(terms().witnesses))))
-    answers = (
-        verdict
-        for start in range(0, len(finished), step)
-        for verdict in answer(
-            "verdicts",
-            conditions=[asdict(condition) for condition in conditions],
-            designs=[_evidence(point, judged, counts_messages) for point in finished[start : start + step]],
-        )
-    )
+    verdicts = [_without_asking(point, conditions) for point in points]
+    ceilings = [condition for condition in conditions if condition.comparison[0] != ">"]
+    for is_whole in (True, False):
+        chosen = [
+            i for i, v in enumerate(verdicts) if v is None and (len(points[i].runs) >= seeds) == is_whole
+        ]
+        evidence = [_evidence(points[i], judged, counts_messages and is_whole) for i in chosen]
+        answers = _asked(evidence, conditions if is_whole else _for_one_run(conditions, seeds))
+        for index, answered in zip(chosen, answers, strict=True):
+            verdict = _worded(points[index], conditions if is_whole else ceilings, answered)
+            verdicts[index] = verdict if is_whole or verdict.reasons else UNDECIDED
+    return [verdict for verdict in verdicts if verdict]
 
-    def worded(point: PointResult, verdict: Mapping[str, Any]) -> Verdict:
-        reasons = [_reason(point, conditions[miss["condition"]], miss) for miss in verdict["misses"]]
-        return Verdict(reasons, verdict["headroom"])
 
-    return [_unfinished(point) or worded(point, next(answers)) for point in points]
+def is_refuted(point: PointResult, conditions: Sequence[Condition]) -> bool:
+    """Whether a condition fails even at the favourable end of its interval."""
+    if _without_asking(point, conditions):
+        return False
+    evidence = _evidence(point, [condition.figure for condition in conditions], False)
+    for condition in conditions:
+        interval = interval_of(point, condition.figure)
+        end = interval.high if condition.comparison[0] == ">" else interval.low
+        evidence[condition.figure] |= {
+            "mean": interval.mean if end is None else end,
+            "low": None,
+            "high": None,
+        }
+    return bool(_asked([evidence], conditions)[0]["misses"])

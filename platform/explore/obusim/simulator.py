@@ -51,7 +51,15 @@ def path_from(spelled: str) -> str:
     )
 
 
+class Typed(str):
+    """A value as it was typed after `--set`, for the simulator to parse."""
+
+    __slots__ = ()
+
+
 def _value_text(value: object) -> str:
+    if isinstance(value, Typed):
+        return value
     if isinstance(value, list | tuple):
         return "[" + ",".join(map(_value_text, value)) + "]"
     if isinstance(value, str | os.PathLike):

@@ -9,24 +9,28 @@ from typing import Any
 
 from .errors import InputError, suggestion
 from .files import StrPath
+from .ranges import is_monotone, with_ranges
 from .spec_file import MAX_DEPTH, MAX_WORD, read_toml
 
 MAX_RUNS = 50_000
 MAX_AXES = 32
 MAX_KEYS = 1000
 MAX_NAMES = 256
+MAX_VARIANTS = 1000
 MAX_NEIGHBOURS = 100_000
 SEED = "run.seed"
+SIZING_SEEDS = 5
 
 _KEYS = (
     *("title", "configs", "seeds", "set", "grid", "figures"),
-    *("require", "minimise", "capacity", "max_neighbours"),
+    *("require", "minimise", "capacity", "max_neighbours", "search", "monotone", "confirm"),
 )
 _SPELLINGS = {"minimize": "minimise", "max_neighbors": "max_neighbours", "config": "configs"}
 _CAPACITY_CHOICES = ("front", "smallest", "all", "none")
 _COLUMNS = (
     *("status", "error", "run", "figure", "n", "mean", "low", "high", "along", "against"),
     *("design", "meets", "headroom", "reason", "front", "smallest", "file", "bottleneck", "interrupted"),
+    *("fresh", "load_headroom", "capacity_per_s", "saturation_per_s"),
 )
 
 
@@ -53,6 +57,10 @@ class Spec:
     minimise: tuple[str, ...]
     capacity: str | None
     max_neighbours: int
+    ordered: Mapping[str, tuple[int, ...]]
+    """The axes along which a design grows, with their choices from the least to the most."""
+    bisects: bool
+    confirms: bool
 
 
 def _listed(value: object) -> list[Any]:
@@ -168,9 +176,43 @@ def _top_level(document: Mapping[str, object]) -> dict[str, Any]:
     return table
 
 
-def _spec(document: Mapping[str, object], source: str, file: Path | None, default_seeds: int) -> Spec:
+def _option(table: Mapping[str, Any], key: str, options: tuple[str, ...]) -> str | None:
+    option = str(table[key]).strip().lower() if key in table else None
+    if option not in (None, *options):
+        raise InputError(f"{key} must be one of {', '.join(options)}, not {reprlib.repr(table[key])}")
+    return option
+
+
+def _ordered(axes: Mapping[str, tuple[Choice, ...]], named: tuple[str, ...]) -> dict[str, tuple[int, ...]]:
+    for name in named:
+        if name not in axes:
+            advice = suggestion(name, axes, "name an axis of [grid]")
+            raise InputError(f'monotone has "{name[:MAX_WORD]}", which is no axis; {advice}')
+    ordered = {}
+    for axis, choices in axes.items():
+        try:
+            numbers = [float(str(choice.settings[axis])) for choice in choices]
+        except (KeyError, ValueError):
+            numbers = list(range(len(choices))) if axis in named else []
+        if numbers and (axis in named or is_monotone(axis, numbers)):
+            ordered[axis] = tuple(sorted(range(len(numbers)), key=numbers.__getitem__))
+    return ordered
+
+
+def _bisects(table: Mapping[str, Any], has_range: bool) -> bool:
+    search = _option(table, "search", ("bisect", "grid"))
+    aims = _texts("minimise", table.get("minimise", []))
+    is_for_area = not aims or aims[0].lower() in ("area", "area.total")
+    if search == "bisect" and not is_for_area:
+        raise InputError(
+            'bisection finds the least area; put "area" first in minimise, or use search = "grid"'
+        )
+    return search == "bisect" or (search is None and has_range and is_for_area)
+
+
+def _spec(document: Mapping[str, object], source: str, file: Path | None, is_sizing: bool) -> Spec:
     table = _top_level(document)
-    grid = _section("grid", table.get("grid", {}))
+    grid, has_range = with_ranges(_section("grid", table.get("grid", {})), MAX_RUNS)
     if SEED in grid:
         if "seeds" in table:
             raise InputError(f'both seeds and the axis "{SEED}" choose the seeds; keep one')
@@ -178,37 +220,43 @@ def _spec(document: Mapping[str, object], source: str, file: Path | None, defaul
     if len(grid) > MAX_AXES:
         raise InputError(f"{len(grid):,} axes are more than the limit of {MAX_AXES}")
     grid = {axis: _listed(values) for axis, values in grid.items()}
-    seeds = _seeds(table.get("seeds", default_seeds))
-    runs = math.prod(len(values) or 1 for values in grid.values()) * (
-        seeds if isinstance(seeds, int) else len(seeds)
-    )
-    if runs > MAX_RUNS:
+    seeds = _seeds(table.get("seeds", SIZING_SEEDS if is_sizing else 1))
+    axes = _axes(grid)
+    ordered = _ordered(axes, tuple(name.lower() for name in _texts("monotone", table.get("monotone", []))))
+    bisects = _bisects(table, has_range) and is_sizing
+    points = math.prod(len(choices) for axis, choices in axes.items() if not (bisects and axis in ordered))
+    if bisects and points > MAX_VARIANTS:
+        raise InputError(
+            f"the axes that cannot be bisected have {points:,} combinations, and the limit is "
+            f"{MAX_VARIANTS:,}; thin them, or name in monotone those along which a design only gains"
+        )
+    if (runs := points * (seeds if isinstance(seeds, int) else len(seeds))) > MAX_RUNS:
         raise InputError(f"{runs:,} runs are more than the limit of {MAX_RUNS:,}; thin the grid or split it")
-    capacity = str(table["capacity"]).strip().lower() if "capacity" in table else None
-    if capacity not in (None, *_CAPACITY_CHOICES):
-        raise InputError(f"capacity must be one of {', '.join(_CAPACITY_CHOICES)}, not {table['capacity']!r}")
     return Spec(
         source=source,
         file=file,
         folder=file.parent if file else Path.cwd(),
         title=str(table.get("title", Path(source).stem)).strip(),
         base=Choice(_texts("configs", table.get("configs", [])), _section("set", table.get("set", {}))),
-        axes=_axes(grid),
+        axes=axes,
         seeds=seeds,
         figures=_texts("figures", table.get("figures", [])),
         require=_texts("require", table.get("require", [])),
         minimise=_texts("minimise", table.get("minimise", [])),
-        capacity=capacity,
+        capacity=_option(table, "capacity", _CAPACITY_CHOICES),
         max_neighbours=_whole("max_neighbours", table.get("max_neighbours", 4096), 1, MAX_NEIGHBOURS),
+        ordered=ordered,
+        bisects=bisects,
+        confirms=_option(table, "confirm", ("true", "false")) != "false",
     )
 
 
-def read_spec(spec: StrPath | Mapping[str, object], default_seeds: int = 1) -> Spec:
+def read_spec(spec: StrPath | Mapping[str, object], is_sizing: bool = False) -> Spec:
     """From a TOML file, or from a mapping whose paths are relative to the current folder."""
     source = "spec" if isinstance(spec, Mapping) else str(spec)
     try:
         if isinstance(spec, Mapping):
-            return _spec(spec, source, None, default_seeds)
-        return _spec(read_toml(Path(source)), source, Path(source).absolute(), default_seeds)
+            return _spec(spec, source, None, is_sizing)
+        return _spec(read_toml(Path(source)), source, Path(source).absolute(), is_sizing)
     except InputError as error:
         raise InputError(f"{source}: {error}") from None

@@ -12,7 +12,7 @@ from typing import Any
 
 from .errors import InputError
 from .figures import Figures
-from .files import line_pieces, read_json
+from .files import read_json
 from .simulator import ask, find_simulator
 from .single_run import SUMMARY, Run
 
@@ -91,11 +91,6 @@ class Store:
             aside = folder.rename(folder.with_name(f"{key}.damaged-{secrets.token_hex(4)}"))
             _log.warning("%s; the run is made again, and the old folder is now %s", error, aside.name)
             return None
-
-    def warnings(self, key: str) -> list[str]:
-        log = self.runs / key / LOG
-        lines = line_pieces(log) if log.is_file() else ()
-        return [line.removeprefix("warning: ").rstrip() for line in lines if line.startswith("warning: ")]
 
     def add(self, key: str, files: Mapping[str, bytes]) -> None:
         with attempt_in(self.runs) as attempt:

@@ -13,11 +13,12 @@ from pathlib import Path
 from distributed import Scheduler, SchedulerPlugin, Worker, WorkerPlugin, get_worker
 
 from .errors import InputError
+from .figures import STOPPED_BY
 from .files import digest_of, line_pieces, stamp_of
 from .job import CONFIG, Job
 from .processes import child
 from .simulator import failure_text, find_simulator
-from .single_run import SUMMARY
+from .single_run import SUMMARY, Run
 from .store import LOG, attempt_in, publish_run
 
 
@@ -26,6 +27,12 @@ class Outcome:
     error: str = ""
     files: Mapping[str, bytes] = field(default_factory=dict)
     """The result folder, unless the worker has put it in the store itself."""
+    key: str = ""
+    """Under which `files` belong."""
+
+
+def _key_of(job: Job, attempt: Path) -> str:
+    return job.stopped_key if job.stop_unless and Run(attempt).figures[STOPPED_BY] else job.key
 
 
 class Site(WorkerPlugin):
@@ -60,7 +67,7 @@ class Site(WorkerPlugin):
                     return "the sweep has ended"
                 process = running.enter_context(
                     child(
-                        [self.program, "run", CONFIG, "--out", "."],
+                        [self.program, "run", CONFIG, "--out", ".", *job.options()],
                         cwd=attempt,
                         env=environment | dict(job.environment),
                         stdin=subprocess.DEVNULL,
@@ -72,7 +79,8 @@ class Site(WorkerPlugin):
             status = process.wait()
         with self._lock:
             self._running.discard(process)
-        if status != 0:
+        # A missed requirement leaves its results, and a fault none.
+        if status != 0 and not (status == 1 and job.stop_unless and (attempt / SUMMARY).exists()):
             return failure_text(status, line_pieces(attempt / LOG)).replace(root, "")
         # Without its list of files, `obusim run --out` will not overwrite a stored run.
         (attempt / ".obusim-files").unlink(missing_ok=True)
@@ -94,7 +102,7 @@ class LocalSite(Site):
         with attempt_in(self.runs) as attempt:
             error = self._changed_file() or self._simulate(job, attempt) or self._changed_file()
             if not error:
-                publish_run(attempt, self.runs / job.key)
+                publish_run(attempt, self.runs / _key_of(job, attempt))
         return Outcome(error)
 
     def _changed_file(self) -> str:
@@ -136,9 +144,10 @@ class RemoteSite(Site):
             if error := self._simulate(job, attempt, self._root):
                 return Outcome(error)
             files = {file.name: file.read_bytes() for file in attempt.iterdir()}
+            key = _key_of(job, attempt)
         for name in (LOG, SUMMARY):
             files[name] = files[name].replace(os.fsencode(self._root), b"")
-        return Outcome(files=files | {CONFIG: job.toml()})
+        return Outcome(files=files | {CONFIG: job.toml()}, key=key)
 
 
 class SiteCloser(SchedulerPlugin):

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import obusim
-from obusim.bisection import Bisection
+from obusim.capacity import Bisection
 from obusim.intervals import binomial_upper_bound, interval_of
 from obusim.ranking import DEFAULT_OBJECTIVES, Ranking, pareto_front
 from obusim.records import PointResult, Replication

@@ -36,7 +36,11 @@ def sweep(cluster, tmp_path):
 def planned(path, text):
     path.write_bytes(text.encode())
     plan = Plan(read_spec(path))
-    return [(repr(point.labels), plan.job(point, seed).key) for point in plan.points for seed in plan.seeds]
+    return [
+        (repr(point.labels), plan.job(point, seed).key)
+        for point in plan.points.values()
+        for seed in plan.seeds
+    ]
 
 
 def write_trace(path, stays):
@@ -61,6 +65,7 @@ def write_trace(path, stays):
             '["motorway"]', '"motorway"'
         ),
         lambda text: text.replace('[set]\n"run.duration_s"', "[set.run]\nduration_s"),
+        lambda text: text.replace("[10, 20]", '{ From = 10.0, to = "20", factor = 2 }'),
         lambda text: text.replace("seeds = 2\n", "") + '"run.seed" = [1, 2]',
     ],
 )
@@ -92,6 +97,14 @@ def test_a_spec_as_people_type_it_plans_the_same_runs(tmp_path, retype):
             'seeds = 501\n[grid]\n"cache.entries" = ' + str(list(range(100))),
             "50,100 runs are more than the limit",
         ),
+        ('[grid]\n"cache.entries" = { from = 8 }', "is no range"),
+        ('[grid]\n"cache.entries" = { from = 8, to = 4 }', "does not rise"),
+        ('[grid]\n"cache.entries" = { from = 0, to = 4, factor = 2 }', "does not rise"),
+        ('[grid]\n"cache.entries" = { from = 1, to = 4, by = 2 }', 'a range has no "by"'),
+        ('[grid]\n"cache.entries" = { from = 1, to = "many" }', "needs a number for to"),
+        ('[grid]\n"cache.entries" = { from = 1, to = 1e300 }', "limit of 50,000 values"),
+        ('monotone = ["cache.entry"]\n[grid]\n"cache.entries" = [1]', 'did you mean "cache.entries"'),
+        ('search = "bisect"\nminimise = ["energy"]', "finds the least area"),
         ('require = ["rx.los<0.01"]', 'did you mean "rx.loss"'),
         ('require = ["rx.loss<1%"]', "a share as 0.01"),
         ('require = ["rx.loss=0"]', "one of < <= == >= >"),
@@ -111,7 +124,7 @@ def test_a_bad_spec_is_refused_before_anything_is_written(tmp_path, text, cause)
     "study", sorted((CHECKOUT / "configs/sweeps").glob("*.toml")), ids=lambda path: path.stem
 )
 def test_every_point_of_a_study_is_a_valid_config(study, caplog):
-    assert len(Plan(read_spec(study)).points) > 1
+    assert Plan(read_spec(study, is_sizing="explore size" in study.read_text())).points
     assert not caplog.records
 
 

@@ -1,14 +1,16 @@
 """A sweep's figures along one axis, with their intervals, and their paired differences."""
 
+import math
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 
 from ..figures import is_share, scale_of, title_of, unit_of
 from ..files import Cell, cell_text
-from ..intervals import Interval, interval_of, paired_difference
+from ..intervals import Interval, paired_difference, range_of
 from ..records import PointResult, described
 from ..results import Sweep
+from .page import VIEW_JOINT
 from .plots import (
     COLOURS,
     GREY,
@@ -24,8 +26,10 @@ from .plots import (
     titled,
 )
 
-MAX_VIEWS = 100
+MAX_VIEWS = 256
 _MAX_TICKS = 14
+# A legend that names two axes is soon too long to read.
+_MAX_MIXED_LINES = 4
 
 Lines = Mapping[str, Sequence[PointResult]]
 
@@ -60,22 +64,29 @@ class Curves:
         viewed: list[str] = []
         lines = 1
         for name, cells in values.items():
-            if lines * len(cells) > len(COLOURS):
+            if len(cells) == 1:
+                continue
+            if lines * len(cells) > (_MAX_MIXED_LINES if coloured else len(COLOURS)):
                 viewed.append(name)
-            elif len(cells) > 1:
+            else:
                 lines *= len(cells)
                 coloured.append(name)
         self.views: dict[str, dict[str, list[PointResult]]] = defaultdict(lambda: defaultdict(list))
+        self.is_cut = math.prod(len(values[name]) for name in viewed) > MAX_VIEWS
         for point in sweep.points:
-            if (view := _name(point, viewed)) in self.views or len(self.views) < MAX_VIEWS:
+            # As a browser would change the blanks in a menu's value.
+            parts = [" ".join(cell_text(cell).split()) for cell in point.labels_on(viewed)]
+            view = _name(point, viewed) if self.is_cut else VIEW_JOINT.join(parts)
+            if view in self.views or len(self.views) < MAX_VIEWS:
                 self.views[view][_name(point, coloured)].append(point)
+        self.menus = {name: [" ".join(cell_text(cell).split()) for cell in values[name]] for name in viewed}
+        if self.is_cut:
+            self.menus = {"Show": list(self.views)}
 
     def means(self, figure: str) -> dict[str, Plot]:
         plots = {}
         for view, lines in self.views.items():
-            plot = plots[view] = self._plot(
-                title_of(figure), figure, lines, partial(interval_of, figure=figure)
-            )
+            plot = plots[view] = self._plot(title_of(figure), figure, lines, partial(range_of, figure=figure))
             plot.y = fitting_axis(titled(figure), [] if is_share(figure) else plot.values("y"))
         return plots
 

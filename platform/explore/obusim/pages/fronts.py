@@ -5,7 +5,7 @@ from typing import Any
 
 from ..figures import AREA, LATENCY, MEMORY, scale_of, title_of
 from ..findings import area_text, case_name
-from ..intervals import interval_of
+from ..intervals import interval_of, range_of
 from ..ranking import Design
 from ..records import described
 from ..results import Sizing, Sweep
@@ -20,7 +20,7 @@ def _front_plot(sweep: Sweep, designs: Sequence[Design], x: str, y: str, unit: s
 
     def add(name: str, chosen: Sequence[Design], style: int, has_bars: bool, **marker: Any) -> None:
         if chosen:
-            xs = scaled([interval_of(design.point, x) for design in chosen], x)[0]
+            xs = scaled([range_of(design.point, x) for design in chosen], x)[0]
             ys = scaled([interval_of(design.point, y) for design in chosen], y)
             texts = [[described(d.point.labels), area_text(d), *d.verdict.reasons] for d in chosen]
             hover = ["<br>".join(map(plain, lines)) for lines in texts]
@@ -28,7 +28,7 @@ def _front_plot(sweep: Sweep, designs: Sequence[Design], x: str, y: str, unit: s
             # No line joins them: a front over more than two objectives is no staircase in two.
             plot.add(name, xs, ys[0], style, mode="markers", hovertext=hover, error_y=bars, marker=marker)
 
-    missing = [design for design in designs if not design.verdict.meets]
+    missing = [design for design in designs if design.verdict.reasons]
     add("misses the requirement", missing, 0, False, color=GREY, symbol="x", size=6)
     cases = list(dict.fromkeys(case_name(sweep, design) for design in designs))
     for style, case in enumerate(cases):

@@ -35,9 +35,9 @@ for (const element of document.querySelectorAll(".plot")) draw(element);
 for (const menu of document.querySelectorAll("select")) {
   menu.selectedIndex = 0;
   menu.addEventListener("change", () => {
-    for (const element of document.querySelectorAll(`.plot[data-group="${menu.dataset.group}"]`)) {
-      draw(element, menu.value);
-    }
+    const group = `[data-group="${menu.dataset.group}"]`;
+    const view = [...document.querySelectorAll(`select${group}`)].map((one) => one.value).join("\t");
+    for (const element of document.querySelectorAll(`.plot${group}`)) draw(element, view);
   });
 }
 for (const header of document.querySelectorAll("th")) header.addEventListener("click", () => sortBy(header));

@@ -11,6 +11,7 @@ from plotly.offline import get_plotlyjs
 from ..simulator import terms
 from .plots import Plot
 
+VIEW_JOINT = "\t"
 _MAX_TABLE_ROWS = 2000
 # The browser itself keeps the page off the network.
 _POLICY = "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data: blob:"
@@ -56,6 +57,11 @@ class Page:
     def note(self, text: str) -> None:
         self._parts.append(f'<p class="note">{escape(text)}</p>')
 
+    def items(self, texts: Iterable[str]) -> None:
+        self._parts.append(
+            f'<ul class="card wide">{"".join(f"<li>{escape(text)}</li>" for text in texts)}</ul>'
+        )
+
     def origin(self, version: str | None) -> None:
         """Stored figures are shown as they were, so say if another simulator made them."""
         if version not in (None, terms().version):
@@ -67,18 +73,24 @@ class Page:
     def drawing(self, svg: str) -> None:
         self._parts.append(f'<div class="card wide">{svg}</div>')
 
-    def menu(self, group: str, views: Sequence[str]) -> None:
-        """Chooses the view of every plot of the group."""
-        if len(views) > 1:
-            options = "".join(f'<option value="{escape(view)}">{escape(view)}</option>' for view in views)
-            self._parts.append(
-                f'<label class="note">Show <select data-group="{group}">{options}</select></label>'
-            )
+    def menu(self, group: str, views: Mapping[str, Sequence[str]]) -> None:
+        """A menu for each caption. Their choices, joined by VIEW_JOINT, name the group's view."""
+        menus = []
+        for caption, parts in views.items():
+            options = "".join(f'<option value="{escape(part)}">{escape(part)}</option>' for part in parts)
+            if len(parts) > 1:
+                menus.append(
+                    f'<label>{escape(caption)} <select data-group="{group}">{options}</select></label>'
+                )
+        if menus:
+            self._parts.append(f'<div class="note menus">{"".join(menus)}</div>')
 
     def plot(self, name: str, views: Plot | Mapping[str, Plot], group: str = "") -> None:
         self.plots[name] = {"": views} if isinstance(views, Plot) else views
+        rows = max(plot.rows for plot in self.plots[name].values())
+        card, size = ("card wide", f' style="height: {130 + 30 * rows}px"') if rows else ("card", "")
         self._parts.append(
-            f'<div class="card"><div class="plot" data-name="{escape(name)}" data-group="{group}">'
+            f'<div class="{card}"><div class="plot"{size} data-name="{escape(name)}" data-group="{group}">'
             "</div></div>"
         )
 

@@ -14,7 +14,7 @@ COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#1
 SYMBOLS = ("circle", "square", "diamond", "triangle-up", "triangle-down", "cross", "star", "hexagon")
 GREY = "#9aa5b1"
 
-_MAX_LABEL = 60
+_MAX_LABEL = 90
 _MAX_Y_TITLE = 34
 _WIDE_RATIO = 30
 
@@ -75,6 +75,12 @@ def error_bars(means: Values, lows: Values, highs: Values) -> dict[str, Any]:
     return {"array": distances(highs), "arrayminus": distances(lows), "thickness": 1.2, "width": 3}
 
 
+def row_axis(names: Sequence[str]) -> Axis:
+    """Rows count from 0 at the top. Two may have the same name."""
+    ticks = {"tickvals": list(range(len(names))), "ticktext": [label(name) + " " for name in names]}
+    return axis("", range=[len(names) - 0.4, -0.6], **ticks)
+
+
 @dataclass
 class Plot:
     title: str
@@ -82,6 +88,8 @@ class Plot:
     y: Axis
     traces: list[dict[str, Any]] = field(default_factory=list)
     shapes: list[dict[str, Any]] = field(default_factory=list)
+    rows: int = 0
+    """Of a plot with a long name in each row. It gets the page's width, and the height that they need."""
 
     def add(
         self, name: str, x: Sequence[object], y: Sequence[object], style: int = 0, **options: Any

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from ..errors import InputError
 from ..figures import (
+    DESIGN_LOSS,
     ENERGY,
     FULL_CHANNEL,
     LATENCY,
@@ -86,7 +87,7 @@ def _verdict(run: Run) -> tuple[str, str]:
     outcome += f" and verifies {'the rest' if rx['loss'] else 'them'} with a p99 latency of {shown(LATENCY)}"
     if findings["overloaded"]:
         return f"The OBU does not keep up: {outcome}; {busiest}.", "bad"
-    if (rx["loss"] or 0) >= terms().loss_limit:
+    if (rx.get("design_loss", rx["loss"]) or 0) >= terms().loss_limit:
         refusals = {name: n for name, n in rx["outcomes"].items() if name not in ("verified", "in_flight")}
         cause = max(refusals, key=refusals.__getitem__)
         return f"The OBU is not overloaded, but {outcome}; the commonest refusal is {cause}.", "bad"
@@ -100,6 +101,9 @@ def _notes(run: Run) -> list[str]:
             f"The channel is full: {quantity(LOSS, congested)} of the frames that it could deliver "
             "are crowded out, and are no part of the loss."
         )
+    loss, design_loss = (number_in(run.figures, name) for name in (LOSS, DESIGN_LOSS))
+    if loss and design_loss is not None and design_loss < loss:
+        notes.append(f"Whatever the design, {quantity(LOSS, loss - design_loss)} of the messages are lost.")
     if own_loss := number_in(run.figures, OWN_LOSS):
         notes.append(f"It drops {quantity(OWN_LOSS, own_loss)} of its own messages.")
     if assumed := run.summary["rx"]["assumed"]:
@@ -254,7 +258,12 @@ def _tiles(run: Run) -> dict[str, str]:
     tiles = {titles[name]: quantity(name, value) for name, value in values.items() if value is not None}
     area = run.summary["area"]
     if area["total"] is not None:
-        tiles["estimated " * area["is_estimate"] + f"area, in {area['unit']}"] = rounded(area["total"])
+        span = (
+            f" ({rounded(area['low'])} to {rounded(area['high'])})"
+            if area.get("low") != area.get("high")
+            else ""
+        )
+        tiles["estimated " * area["is_estimate"] + f"area, in {area['unit']}{span}"] = rounded(area["total"])
     return tiles
 
 
@@ -280,7 +289,11 @@ def run_page(run: Run) -> Page:
     page.verdict(*_verdict(run), _notes(run))
     page.origin(run.version)
     page.tiles(_tiles(run))
-    page.section("Utilisation")
+    page.section(
+        "Utilisation",
+        "Idle time is no headroom, as blocks wait for each other. obusim-explore capacity measures the "
+        "headroom, and what doubling each block would gain.",
+    )
     page.drawing(block_diagram(run))
     _add_latency(page, run)
     if series := _time_series(run):

@@ -57,7 +57,14 @@ std::optional<double> CaptureStream::progress() const {
     if (size_ == 0) {
         return std::nullopt;
     }
-    return std::clamp(static_cast<double>(gzoffset(file_.get())) / static_cast<double>(size_), 0.0, 1.0);
+    // What waits in a buffer does not count, or --fail-fast would take the run for shorter than it is.
+    constexpr double kInflatedAhead = 16384;
+    const auto delivered = static_cast<double>(gztell(file_.get()));
+    const double taken = delivered - static_cast<double>(peeked_.size() - peeked_start_);
+    const double packing = gzdirect(file_.get()) != 0
+                               ? 1
+                               : static_cast<double>(gzoffset(file_.get())) / (delivered + kInflatedAhead);
+    return std::clamp(taken * packing / static_cast<double>(size_), 0.0, 1.0);
 }
 
 void CaptureStream::refuse_format(std::string_view cause) const {
