@@ -13,6 +13,7 @@ target_link_libraries(obusim PRIVATE
     obusim_lattice
     obusim_register_set
     obusim_results
+    obusim_rtl
     obusim_rv32
     obusim_serve
     obusim_simulation

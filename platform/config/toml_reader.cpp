@@ -5,9 +5,9 @@
 #include <map>
 
 #include "models/lib/base/text.h"
+#include "models/lib/files/toml_limits.h"
 #include "obusim/errors.h"
 #include "platform/config/layer.h"
-#include "platform/config/toml_limits.h"
 #include "platform/config/value_text.h"
 
 namespace obu {

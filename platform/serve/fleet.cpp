@@ -150,6 +150,7 @@ void Fleet::switch_on(const std::string& name, Node& node, SimTime first_frame) 
 
 std::vector<std::string> Fleet::warnings() const {
     std::vector<std::string> warnings = setup_->traffic.warnings;
+    warnings.insert(warnings.end(), setup_->prepared.warnings.begin(), setup_->prepared.warnings.end());
     if (assumed_ > 0) {
         warnings.push_back(
             fmt::format("{} of the verified messages rest on a check that could not be made", assumed_));

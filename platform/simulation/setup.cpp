@@ -50,12 +50,29 @@ void host_curves_of_authorities(ObuParams& obu) {
     }
 }
 
+MeasuredEngine::Preparation prepare_engines(const ObuParams& obu, CryptoMode crypto) {
+    std::vector<EngineGroup> groups = obu.pool();
+    if (obu.signing_engine) {
+        groups.push_back(*obu.signing_engine);
+    }
+    MeasuredEngine::Preparation all;
+    for (const EngineGroup& group : groups) {
+        auto one = prepare_if_measured(*group.engine, crypto == CryptoMode::Datapath
+                                                          ? MeasuredEngine::kDatapathAndArea
+                                                          : MeasuredEngine::kPricesAndArea);
+        all.files.merge(one.files);
+        all.warnings.merge(one.warnings);
+    }
+    return all;
+}
+
 }  // namespace
 
 Setup::Setup(const Settings& settings) : obu(settings.obu), results(settings.results) {
     obu.controller.program = obu.controller.processor->load(settings.run.firmware, obu.controller.options);
 
     const auto crypto = settings.run.crypto;
+    prepared = prepare_engines(obu, crypto);
     TrafficRun run;
     run.backend = crypto == CryptoMode::None ? &tag_backend() : &openssl_backend();
     if (crypto == CryptoMode::Openssl) {

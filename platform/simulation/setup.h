@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "models/engines/support/measured_engine.h"
 #include "obusim/traffic.h"
 #include "platform/config/settings.h"
 
@@ -16,6 +17,8 @@ struct Setup {
     std::unique_ptr<EcBackend> known_keys;
     /// What worker threads have computed ahead, if there are any. It outlives the traffic, which owns them.
     std::unique_ptr<EcBackend> memo;
+    /// Of the engines that outside tools build.
+    MeasuredEngine::Preparation prepared;
     Traffic traffic;
     ObuParams obu;
     ResultsParams results;

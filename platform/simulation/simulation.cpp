@@ -24,9 +24,12 @@ ResultsParams with_requirements(ResultsParams params, const std::vector<std::str
 }
 
 std::unique_ptr<ResultFolder> result_folder(const SimulationOptions& options, const Config& config,
-                                            const Program& firmware) {
+                                            const Setup& setup) {
     std::vector<std::string> inputs = config.files;
-    for (const SourceFile& file : firmware.files) {
+    for (const auto& [key, files] : setup.prepared.files) {
+        inputs.insert(inputs.end(), files.begin(), files.end());
+    }
+    for (const SourceFile& file : setup.obu.controller.program.files) {
         inputs.push_back(file.path);
     }
     return options.out ? std::make_unique<ResultFolder>(*options.out, inputs) : nullptr;
@@ -41,7 +44,7 @@ struct Simulation::Parts {
           duration(config.settings->run.duration),
           input_files(find_input_files(config)),
           setup(*config.settings),
-          folder(result_folder(options, config, setup.obu.controller.program)),
+          folder(result_folder(options, config, setup)),
           recorder(with_requirements(setup.results, options.requirements), setup.obu, source(), folder.get()),
           obu("obu", setup.obu),
           feeder("feeder", source(), recorder, obu, !is_timed()) {
@@ -115,6 +118,8 @@ struct Simulation::Parts {
         result.stopped_by = stopped_by;
         const auto& about_lists = setup.traffic.warnings;
         result.warnings.insert(result.warnings.end(), about_lists.begin(), about_lists.end());
+        result.warnings.insert(result.warnings.end(), setup.prepared.warnings.begin(),
+                               setup.prepared.warnings.end());
         if (const auto room = slot_counts(setup.obu).waiting; room < setup.obu.firmware.queue_depth) {
             result.warnings.push_back(
                 fmt::format("queue.depth is {} in effect: the engines need the rest of the 255 slots", room));
@@ -158,6 +163,9 @@ Simulation::~Simulation() = default;
 
 InputFiles Simulation::input_files() const {
     auto files = parts_->input_files;
+    for (const auto& [key, paths] : parts_->setup.prepared.files) {
+        files[key] = paths;
+    }
     const auto& sources = parts_->setup.obu.controller.program.files;
     for (std::size_t index = 1; index < sources.size(); ++index) {
         if (!sources[index].path.empty()) {

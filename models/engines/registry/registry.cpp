@@ -5,6 +5,7 @@
 #include "models/engines/glas/glas_engine.h"
 #include "models/engines/huang/huang_engine.h"
 #include "models/engines/parametric/parametric_engine.h"
+#include "models/engines/rtl/rtl_engine.h"
 #include "models/engines/vliegen/vliegen_engine.h"
 #include "models/engines/wolkerstorfer/wolkerstorfer_engine.h"
 
@@ -19,6 +20,7 @@ EngineRegistry builtin_engines() {
     engines.push_back(choi_engine());
     engines.push_back(wolkerstorfer_engine());
     engines.push_back(parametric_engine());
+    engines.push_back(rtl_engine());
     return engines;
 }
 

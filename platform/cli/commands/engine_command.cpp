@@ -4,6 +4,7 @@
 
 #include "models/engines/lattice/cost_model.h"
 #include "models/engines/lattice/lattice_engine.h"
+#include "models/engines/support/measured_engine.h"
 #include "models/lib/crypto/schemes/lattice.h"
 #include "models/lib/files/files.h"
 #include "obusim/errors.h"
@@ -57,6 +58,7 @@ ExitStatus run_jobs(const Arguments& arguments) {
     if (engine.facts().timing_is_typed_in) {
         print_warning("this engine has no datapath: its cycles are typed in, and OpenSSL gives the results");
     }
+    prepare_if_measured(engine, MeasuredEngine::kDatapathAlone);
     print_output(fmt::format("{}\n", kJobResultHeader));
     for (const EcJob& job : table.jobs) {
         print_output(fmt::format("{}\n", job_result_row(job, engine.execute(job))));

@@ -2,12 +2,14 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 #include <fstream>
 #include <map>
 #include <nlohmann/json.hpp>
 #include <sstream>
 
+#include "models/engines/support/measured_engine.h"
 #include "obusim/errors.h"
 #include "platform/results/summary/cost_json.h"
 
@@ -155,10 +157,20 @@ Json queue_json(const Summary& summary) {
     return {{"mean", figure(mean)}, {"max", mean ? Json(queue.max()) : Json()}};
 }
 
+bool has_measured_engine(const ObuParams& obu) {
+    const auto pool = obu.pool();
+    const auto measured = [](const EngineGroup& group) { return is_measured(*group.engine); };
+    return std::any_of(pool.begin(), pool.end(), measured) ||
+           (obu.signing_engine && measured(*obu.signing_engine));
+}
+
 Json engines_json(const Summary& summary) {
     Json engines{{"rx", engine_use_json(summary.statistics.rx.engine)},
                  {"tx", engine_use_json(summary.statistics.tx.engine)},
                  {"software_share", figure(summary.software_share())}};
+    if (const ObuParams& obu = summary.obu; has_measured_engine(obu)) {
+        engines["cycles_from"] = obu.backend == nullptr && !obu.assume_all ? "rtl" : "rtl_sample";
+    }
     if (summary.obu.other_engines.empty()) {
         return engines;
     }

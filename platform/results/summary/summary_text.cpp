@@ -9,6 +9,8 @@
 #include <vector>
 #include "platform/results/cost/technology.h"
 
+#include "models/engines/support/measured_engine.h"
+
 namespace obu {
 namespace {
 
@@ -122,13 +124,20 @@ Parts outcome_parts(const OutcomeCounts& counts) {
     return parts;
 }
 
+std::string_view timing_note(const Engine& engine, const ObuParams& obu) {
+    if (is_measured(engine)) {
+        return obu.backend == nullptr && !obu.assume_all ? " (every job on the RTL)"
+                                                         : " (cycles from a sample of RTL jobs)";
+    }
+    return engine.facts().timing_is_typed_in ? " (typed-in timing)" : "";
+}
+
 std::string heading(const Summary& summary) {
     Parts groups;
     for (const EngineGroup& engines : summary.obu.pool()) {
-        groups.push_back(fmt::format("{} {}engine{} at {:g} MHz{}", engines.count,
-                                     engines.type.empty() ? "" : engines.type + " ",
-                                     engines.count == 1 ? "" : "s", engines.clock_mhz,
-                                     engines.engine->facts().timing_is_typed_in ? " (typed-in timing)" : ""));
+        groups.push_back(fmt::format(
+            "{} {}engine{} at {:g} MHz{}", engines.count, engines.type.empty() ? "" : engines.type + " ",
+            engines.count == 1 ? "" : "s", engines.clock_mhz, timing_note(*engines.engine, summary.obu)));
     }
     std::string text =
         fmt::format("{}, {:.6g} s simulated", join(groups, " and "), to_seconds(summary.end.time));

@@ -4,6 +4,7 @@
 
 #include <set>
 
+#include "models/lib/files/toml_limits.h"
 #include "obusim/engine.h"
 #include "obusim/errors.h"
 #include "obusim/random.h"
@@ -12,7 +13,6 @@
 #include "platform/config/presets.h"
 #include "platform/config/printing.h"
 #include "platform/config/settings.h"
-#include "platform/config/toml_limits.h"
 
 namespace obu {
 namespace {

@@ -1,4 +1,4 @@
-#include "platform/config/toml_limits.h"
+#include "models/lib/files/toml_limits.h"
 
 #include <fmt/core.h>
 

@@ -1,0 +1,4 @@
+obusim_library(rtl
+    PUBLIC obusim_engine
+    PRIVATE obusim_files PkgConfig::GMP Threads::Threads tomlplusplus::tomlplusplus ${CMAKE_DL_LIBS})
+obusim_embed(obusim_rtl rtl_harness_files ${CMAKE_CURRENT_SOURCE_DIR}/tools harness.h harness.cc)
