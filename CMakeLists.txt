@@ -34,10 +34,11 @@ foreach(folder
         models/lib/base models/lib/files models/lib/crypto models/lib/wire models/lib/trust
         models/tlm models/engines models/units
         models/fabric/busnoc models/fabric/endpoints models/fabric/slots models/fabric/dna models/fabric/register_set
+        models/fabric/host
         models/processors/controller models/processors/picoblaze models/processors/rv32
         sw/assembler sw/firmware sw/debugger sw/gdb
         platform/traffic platform/obu platform/results platform/config platform/simulation platform/validation
-        platform/serve platform/cli)
+        platform/host platform/serve platform/cli)
     add_subdirectory(${folder})
 endforeach()
 obusim_describe_targets(${PROJECT_BINARY_DIR}/targets.json)

@@ -5,7 +5,7 @@ set_target_properties(obusim PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 
 # What a firmware developer copies or installs.
 function(obusim_install_firmware_kit folder)
-    install(DIRECTORY sw/examples sw/firmware DESTINATION ${folder}/sw COMPONENT runtime
+    install(DIRECTORY sw/driver sw/examples sw/firmware DESTINATION ${folder}/sw COMPONENT runtime
             REGEX "/sw/firmware/([^/]+\\.(cpp|txt)|c/[^/]+\\.elf)$" EXCLUDE)
     install(FILES ${PROJECT_BINARY_DIR}/obusim.vsix DESTINATION ${folder} COMPONENT runtime)
 endfunction()

@@ -38,6 +38,14 @@ public:
     /// Sets the vehicle's clock, which starts at ObuParams::epoch. It runs on from this reading.
     void set_clock(Time64 reading);
 
+    /// Puts these in the place of all trust anchors, and forgets the cache and the learned CAs. Throws
+    /// InputError, and changes nothing, unless the module is idle and they fit its key container.
+    void set_trust_anchors(const std::vector<TrustAnchor>& anchors);
+    /// With which it signs. Nothing if it holds none.
+    std::optional<HashedId8> pseudonym() const;
+    /// The time at which firmware carries out each change of pseudonym.
+    Probe<SimTime>& pseudonym_changes();
+
     // As in Obu.
     void set_revocation_lists(const std::vector<RevocationList>& lists);
     void reset();

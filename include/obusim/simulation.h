@@ -15,6 +15,9 @@ namespace obu {
 
 class Obu;
 class ResultFolder;
+struct ObuParams;
+struct Setup;
+struct Traffic;
 
 struct SimulationOptions {
     /// Without a folder no file is written.
@@ -44,6 +47,24 @@ struct SimulationResult {
     bool test_passed = false;
     /// The figure for which the run failed fast. It is then `interrupted` too.
     std::string stopped_by;
+};
+
+/// The OBU and the traffic that a config describes, for a platform that runs them itself. It must outlive
+/// what is built from them.
+class ScenarioSetup {
+public:
+    /// Throws InputError.
+    explicit ScenarioSetup(const Config& config);
+    ~ScenarioSetup();
+    ScenarioSetup(const ScenarioSetup&) = delete;
+    ScenarioSetup& operator=(const ScenarioSetup&) = delete;
+
+    const ObuParams& obu() const;
+    /// Its source never waits to hear the OBU.
+    Traffic& traffic();
+
+private:
+    std::unique_ptr<Setup> setup_;
 };
 
 /// One OBU with its traffic, firmware and recorder. The kernel elaborates once, so a process can run one.

@@ -10,6 +10,7 @@ inline constexpr const char* kEngine = "obusim/engine";
 inline constexpr const char* kTransport = "obusim/transport";
 inline constexpr const char* kProtocol = "obusim/protocol";
 inline constexpr const char* kParameters = "obusim/parameters";
+inline constexpr const char* kHost = "obusim/host";
 inline constexpr const char* kReset = "obusim/reset";
 
 }  // namespace obu::report_type

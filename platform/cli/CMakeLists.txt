@@ -10,6 +10,7 @@ target_link_libraries(obusim PRIVATE
     obusim_files
     obusim_firmware
     obusim_gdb
+    obusim_host_window
     obusim_lattice
     obusim_register_set
     obusim_results

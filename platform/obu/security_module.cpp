@@ -17,6 +17,7 @@
 #include "models/units/prng/prng.h"
 #include "models/units/revocation/revocation_table.h"
 #include "models/units/signature/signature_unit.h"
+#include "obusim/errors.h"
 #include "platform/obu/firmware_watch.h"
 #include "platform/obu/inventory.h"
 #include "platform/obu/params_check.h"
@@ -251,6 +252,22 @@ void SecurityModule::set_position(const std::optional<GeoPosition>& position) {
 
 void SecurityModule::set_clock(Time64 reading) {
     parts_->parser.set_clock(now(), reading);
+}
+
+void SecurityModule::set_trust_anchors(const std::vector<TrustAnchor>& anchors) {
+    if (!is_idle()) {
+        throw InputError("the trust anchors can be replaced only while the security module is idle");
+    }
+    parts_->keys.set_anchors(anchors);
+    parts_->cache.reset();
+}
+
+std::optional<HashedId8> SecurityModule::pseudonym() const {
+    return parts_->keys.pseudonym();
+}
+
+Probe<SimTime>& SecurityModule::pseudonym_changes() {
+    return parts_->keys.changes;
 }
 
 void SecurityModule::set_revocation_lists(const std::vector<RevocationList>& lists) {

@@ -8,6 +8,7 @@
 #include "models/lib/crypto/known_key_backend.h"
 #include "models/lib/crypto/memo_backend.h"
 #include "obusim/errors.h"
+#include "obusim/simulation.h"
 
 namespace obu {
 namespace {
@@ -68,7 +69,7 @@ MeasuredEngine::Preparation prepare_engines(const ObuParams& obu, CryptoMode cry
 
 }  // namespace
 
-Setup::Setup(const Settings& settings) : obu(settings.obu), results(settings.results) {
+Setup::Setup(const Settings& settings, bool reports_own_frames) : obu(settings.obu), results(settings.results) {
     obu.controller.program = obu.controller.processor->load(settings.run.firmware, obu.controller.options);
 
     const auto crypto = settings.run.crypto;
@@ -83,7 +84,7 @@ Setup::Setup(const Settings& settings) : obu(settings.obu), results(settings.res
     run.duration = settings.run.duration;
     run.warmup = results.warmup;
     run.seed = obu.seed;
-    run.reports_own_frames = true;
+    run.reports_own_frames = reports_own_frames;
 
     obu.backend = crypto == CryptoMode::Datapath ? nullptr : run.backend;
     obu.assume_all = settings.assumes_all();
@@ -106,6 +107,21 @@ Setup::Setup(const Settings& settings) : obu(settings.obu), results(settings.res
                         (input == InputKind::Positions || input == InputKind::RandomArrivals);
     results.scheme = input != InputKind::Recording || settings.sends() ? settings.traffic.scheme : nullptr;
     results.memories = memories_of(obu);
+}
+
+ScenarioSetup::ScenarioSetup(const Config& config) {
+    find_input_files(config);
+    setup_ = std::make_unique<Setup>(*config.settings, false);
+}
+
+ScenarioSetup::~ScenarioSetup() = default;
+
+const ObuParams& ScenarioSetup::obu() const {
+    return setup_->obu;
+}
+
+Traffic& ScenarioSetup::traffic() {
+    return setup_->traffic;
 }
 
 }  // namespace obu

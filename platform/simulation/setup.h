@@ -11,7 +11,7 @@ namespace obu {
 /// All that a run needs besides the kernel: arithmetic, traffic, firmware and the finished parameters.
 struct Setup {
     /// Throws InputError.
-    explicit Setup(const Settings& settings);
+    explicit Setup(const Settings& settings, bool reports_own_frames = true);
 
     /// The arithmetic of senders and OBU under `openssl`.
     std::unique_ptr<EcBackend> known_keys;

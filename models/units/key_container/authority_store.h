@@ -7,7 +7,7 @@
 
 namespace obu {
 
-/// The CAs that the OBU trusts: its anchors, which never go, and a few that it has learned on the air. Each
+/// The CAs that the OBU trusts: its anchors, which only a host replaces, and a few that it has learned on the air. Each
 /// learned one has its whole chain here.
 class AuthorityStore {
 public:
@@ -22,6 +22,8 @@ public:
     /// if there is no such, if the id is taken, or if the issuer has gone.
     void learn(const trust::Authority& authority);
     void forget_learned() { learned_.clear(); }
+    /// The learned ones go too, since they rested on the old anchors.
+    void set_anchors(std::vector<trust::Authority> anchors) { *this = {std::move(anchors), capacity_}; }
 
 private:
     std::vector<trust::Authority> anchors_;

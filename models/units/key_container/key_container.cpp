@@ -1,7 +1,10 @@
 #include "models/units/key_container/key_container.h"
 
+#include <fmt/core.h>
+
 #include "models/lib/trust/chain.h"
 #include "models/tlm/record.h"
+#include "obusim/errors.h"
 
 namespace obu {
 
@@ -44,9 +47,10 @@ KeyContainer::Status KeyContainer::write(const Access& access, ByteSpan data) {
         authorities_.learn(records_.unpack<key_window::Issuer>(data).authority);
     } else if (access.offset != key_window::kNextPseudonym) {
         return tlm::TLM_ADDRESS_ERROR_RESPONSE;
-    } else if (pseudonyms_ > 0) {
-        present_pseudonym_ = (present_pseudonym_ + 1) % pseudonyms_;
+    } else {
+        present_pseudonym_ = pseudonyms_ > 0 ? (present_pseudonym_ + 1) % pseudonyms_ : 0;
         pseudonym_ = identity(present_pseudonym_);
+        changes(access.time);
     }
     return tlm::TLM_OK_RESPONSE;
 }
@@ -63,6 +67,24 @@ ByteSpan KeyContainer::readable(std::uint64_t offset, SimTime /*time*/) const {
             const auto number = offset - key_window::kCertificate;
             return number < credentials_.size() ? ByteSpan(credentials_[number].certificate) : ByteSpan();
     }
+}
+
+std::optional<HashedId8> KeyContainer::pseudonym() const {
+    return pseudonyms_ > 0 ? std::optional(credentials_[present_pseudonym_].id) : std::nullopt;
+}
+
+void KeyContainer::set_anchors(const std::vector<TrustAnchor>& anchors) {
+    std::vector<trust::Authority> authorities = trust::authorities_of(anchors, records_.schemes());
+    for (const trust::Authority& authority : authorities) {
+        Bytes packed;
+        const auto kept = records_.unpack<key_window::Issuer>(records_.pack(key_window::Issuer{authority}, packed));
+        if (kept.authority.key != authority.key || kept.authority.hash != authority.hash) {
+            throw InputError(fmt::format("the anchor {:016x} has a key of {}, which is too wide for this OBU",
+                                         authority.id(), authority.scheme->facts().name));
+        }
+    }
+    authorities_.set_anchors(std::move(authorities));
+    reset();
 }
 
 void KeyContainer::reset() {

@@ -1,22 +1,32 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "models/tlm/bus_target.h"
 #include "models/tlm/unit_windows.h"
 #include "models/tlm/wires.h"
 #include "models/units/key_container/authority_store.h"
+#include "obusim/probe.h"
 
 namespace obu {
 
 /// The vehicle's pseudonyms and the keys of the CAs that it trusts. The bus reaches only their public parts.
 class KeyContainer : public BusTarget, public PrivateKeyWire, public AuthorityWire {
 public:
+    /// The time of each order to change the pseudonym.
+    Probe<SimTime> changes;
+
     KeyContainer(const sc_core::sc_module_name& name, const Provisioning& keys,
                  std::size_t learned_authorities, const Records& records);
 
     Blob private_key(std::uint32_t number) const override;
     const trust::Authority* authority(HashedId8 id) const override { return authorities_.peek(id); }
+
+    /// Nothing if it holds none.
+    std::optional<HashedId8> pseudonym() const;
+    /// Throws InputError, and changes nothing, if a key is wider than the records.
+    void set_anchors(const std::vector<TrustAnchor>& anchors);
 
     /// Forgets the CAs that it has learned. The provisioned keys survive, and so does the choice of
     /// pseudonym: going back to an earlier one would link the two.

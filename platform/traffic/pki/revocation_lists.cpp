@@ -167,17 +167,21 @@ Revocations load_revocation_lists(const std::vector<std::filesystem::path>& file
     if (files.empty()) {
         return {};
     }
+    const auto trusted = trusted_certificates(read_trust_files(trust_anchors, kAnchorsExpected, schemes), schemes);
+    return revocations_of(read_trust_files(files, kListsExpected, schemes), trusted, schemes);
+}
+
+Revocations revocations_of(const std::vector<TrustItem>& lists, const std::vector<TrustItem>& trusted,
+                           const Schemes& schemes) {
     CertificateIndex certificates(schemes);
-    std::set<HashedId8> trusted;
-    for (const TrustItem& item : trusted_certificates(trust_anchors, schemes)) {
-        trusted.insert(certificates.add(item).id);
+    std::set<HashedId8> trusted_ids;
+    for (const TrustItem& item : trusted) {
+        trusted_ids.insert(certificates.add(item).id);
     }
-    const std::vector<TrustItem> items =
-        read_trust_files(files, {"a revocation list", "give the signed list in OER"}, schemes);
     std::vector<CheckedCrl> crls;
     std::size_t entries = 0;
-    for (const TrustItem& item : items) {
-        const RevocationList& list = crls.emplace_back(checked_crl(item, trusted, certificates)).crl.list;
+    for (const TrustItem& item : lists) {
+        const RevocationList& list = crls.emplace_back(checked_crl(item, trusted_ids, certificates)).crl.list;
         entries += list.ids.size() + list.vehicles.size() + list.groups.size();
         if (entries > kMaxRevocationEntries) {
             item.refuse(fmt::format("with it the lists have more than the limit of {} entries",

@@ -53,15 +53,16 @@ std::size_t item_size(ByteSpan bytes, bool is_list, const Schemes& schemes) {
     return parsed.status == CertificateStatus::Malformed ? 0 : parsed.certificate.encoded.size();
 }
 
-std::vector<TrustItem> items_in(const std::filesystem::path& path, const Expected& expected,
-                                const Schemes& schemes) {
-    const Bytes bytes = binary_form(read_file(path));
+}  // namespace
+
+std::vector<TrustItem> trust_items(std::string_view source, ByteSpan bytes, const Expected& expected,
+                                   const Schemes& schemes) {
     std::vector<TrustItem> items;
     ByteSpan rest = bytes;
     do {
         const std::string name =
-            items.empty() ? path.string()
-                          : fmt::format("{}, at byte {}", path.string(), bytes.size() - rest.size());
+            items.empty() ? std::string(source)
+                          : fmt::format("{}, at byte {}", source, bytes.size() - rest.size());
         const bool is_list = !rest.empty() && rest[0] == dot2::kVersion;
         const std::size_t size = item_size(rest, is_list, schemes);
         if (size == 0) {
@@ -71,7 +72,7 @@ std::vector<TrustItem> items_in(const std::filesystem::path& path, const Expecte
         }
         if (items.size() == kMostItemsInAFile) {
             throw InputError(fmt::format("{}: more than the limit of {} certificates and lists in one file",
-                                         path.string(), kMostItemsInAFile));
+                                         source, kMostItemsInAFile));
         }
         items.push_back({name, rest.subspan(0, size).copy(), is_list});
         // Editors and shells add line ends.
@@ -82,8 +83,6 @@ std::vector<TrustItem> items_in(const std::filesystem::path& path, const Expecte
     return items;
 }
 
-}  // namespace
-
 void TrustItem::refuse(std::string_view cause) const {
     throw InputError(fmt::format("{}: {}", name, cause));
 }
@@ -92,7 +91,7 @@ std::vector<TrustItem> read_trust_files(const std::vector<std::filesystem::path>
                                         const Expected& expected, const Schemes& schemes) {
     std::vector<TrustItem> all;
     for (const auto& path : files) {
-        for (TrustItem& item : items_in(path, expected, schemes)) {
+        for (TrustItem& item : trust_items(path.string(), binary_form(read_file(path)), expected, schemes)) {
             all.push_back(std::move(item));
         }
     }

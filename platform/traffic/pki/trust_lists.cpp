@@ -217,10 +217,7 @@ private:
 
 }  // namespace
 
-std::vector<TrustItem> trusted_certificates(const std::vector<std::filesystem::path>& files,
-                                            const Schemes& schemes) {
-    const std::vector<TrustItem> items =
-        read_trust_files(files, {"an IEEE 1609.2 certificate", "give the CA's certificate in OER"}, schemes);
+std::vector<TrustItem> trusted_certificates(const std::vector<TrustItem>& items, const Schemes& schemes) {
     TrustLedger ledger(schemes);
     std::vector<TrustList> lists;
     for (const TrustItem& item : items) {

@@ -1,0 +1,1 @@
+obusim_library(host_window PUBLIC obusim_base)
