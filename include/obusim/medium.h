@@ -12,6 +12,7 @@
 namespace obu {
 
 struct FramePlan;
+struct FragmentedMessage;
 /// A certificate from the senders' authority, with its key.
 struct Pseudonym;
 using Signers = std::vector<std::shared_ptr<Pseudonym>>;
@@ -44,6 +45,8 @@ struct Transmission {
     std::shared_ptr<const FramePlan> plan;
     /// Whose certificates it asks for; null if nobody's.
     std::shared_ptr<const Signers> requests = {};
+    /// What it is a fragment of, for the books. A medium only hands it on.
+    std::shared_ptr<FragmentedMessage> part_of = {};
 };
 
 /// What the medium made of a frame.

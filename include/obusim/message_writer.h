@@ -12,8 +12,9 @@ struct HeaderInfo {
     Psid psid = 0;
     Time64 generation_time = 0;
     std::optional<GeoPosition> generation_location;
-    /// inlineP2pcdRequest, as in SignedData.
+    // As in SignedData.
     ByteSpan certificate_requests = {};
+    ByteSpan certificate_piece = {};
 };
 
 Bytes encode_to_be_signed(ByteSpan payload, const HeaderInfo& header);

@@ -26,6 +26,8 @@ public:
 
     /// A frame reaches the radio. Under GeoNetworking it must keep to ETSI's profile.
     void receive(MessageId id, ByteSpan message, bool has_envelope = true, Network network = Network::Wsmp);
+    /// A fragment reaches the radio. Gives the message that it completes, for receive().
+    std::optional<Bytes> join(ByteSpan fragment);
     /// The IPM asks for a payload to be signed and sent.
     void send(MessageId id, ByteSpan payload, Psid psid, bool attach_certificate = true);
     /// The IPM asks for the next pseudonym.

@@ -34,6 +34,16 @@ struct HostSoftware {
     HostCircuit circuit{ge::assumed(50'000), 8 * (16'384 + 4096)};
 };
 
+/// How the radio splits what exceeds a frame, and joins what others have split.
+struct FragmentParams {
+    /// Of a secured message in one frame. With 0 the radio does neither.
+    std::size_t frame_bytes = 0;
+    /// For the parts that wait for the rest.
+    std::size_t memory_bytes = 65'536;
+    /// From a message's first fragment to its last.
+    SimTime timeout = std::chrono::milliseconds(100);
+};
+
 /// The defaults are the OBU of Glas et al., but with a sound source of nonces. `engines.engine` and
 /// `controller.program` must be set. A number has the range of its config key.
 struct ObuParams {
@@ -47,6 +57,9 @@ struct ObuParams {
     const Backend* backend = nullptr;
     /// What the parser can tell apart. Of these, the OBU supports those that an engine takes.
     Schemes schemes;
+    /// Those of them that only CAs may use, so that the cache needs no room for their keys. If there is one,
+    /// beacons carry an own certificate in pieces where it is too long for one.
+    std::vector<const Scheme*> only_of_authorities;
     /// Nothing can be checked: each job is charged, passes, and counts as assumed.
     bool assume_all = false;
     EngineGroup engines;
@@ -93,6 +106,7 @@ struct ObuParams {
 
     /// The frames that the radio holds while the wide bus is busy.
     std::size_t radio_frames = 64;
+    FragmentParams fragments;
     /// How long the IPM is busy with a message. Its full buffer holds up the small bus.
     SimTime ipm_service{};
 

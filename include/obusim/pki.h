@@ -41,9 +41,10 @@ struct CertificateRequest {
 /// constructor's arguments and its own, and safe on any thread.
 class CertificateAuthority {
 public:
-    /// `backend` and `scheme` must outlive it. Another name gives another, unrelated authority.
+    /// `backend` and the schemes must outlive it. Another name gives another, unrelated authority. The keys
+    /// that it certifies are of `holders_scheme`, or else of its own.
     CertificateAuthority(const Backend& backend, const Scheme& scheme, std::uint64_t seed,
-                         std::string_view name = "obusim root");
+                         std::string_view name = "obusim root", const Scheme* holders_scheme = nullptr);
     CertificateAuthority(const Backend& backend, CurveId curve, std::uint64_t seed,
                          std::string_view name = "obusim root")
         : CertificateAuthority(backend, ecdsa_on(curve), seed, name) {}
@@ -71,6 +72,7 @@ private:
     LinkageSeeds seeds_of(const CertificateRequest& request) const;
 
     const Backend* backend_;
+    const Scheme* holders_scheme_;
     std::uint64_t seed_;
     std::string name_;
     Credential root_;

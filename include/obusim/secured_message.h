@@ -28,6 +28,8 @@ struct SignedData {
     bool is_multi_hop = false;
     /// inlineP2pcdRequest: the last kRequestBytes of each id whose certificate the sender lacks, end to end.
     ByteSpan certificate_requests;
+    /// An extension of this project's: an index, a count, and that part of the signer's certificate.
+    ByteSpan certificate_piece;
     /// The signer: its certificate, or else its id.
     std::optional<Certificate> certificate;
     HashedId8 signer_digest = 0;

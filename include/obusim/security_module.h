@@ -45,6 +45,8 @@ public:
     std::optional<HashedId8> pseudonym() const;
     /// The time at which firmware carries out each change of pseudonym.
     Probe<SimTime>& pseudonym_changes();
+    /// Whether the signer's certificate is in the cache.
+    bool knows(HashedId8 signer) const;
 
     // As in Obu.
     void set_revocation_lists(const std::vector<RevocationList>& lists);

@@ -32,6 +32,16 @@ enum class Damage {
     WrongRecipient,
     /// Needs TrafficParams::revocation_entries or traffic.revoked_fraction above 0.
     Revoked,
+    // Of the message's signature or its certificate's: the post-quantum part is wrong, or a hybrid's is gone.
+    // ForgedSignature and ForgedCertificate spoil a hybrid's ECDSA alone.
+    ForgedLatticeSignature,
+    ForgedLatticeCertificate,
+    StrippedSignature,
+    StrippedCertificate,
+    /// One byte of the message, in any of its fragments.
+    SpoiltFragment,
+    /// Nothing is sent but a short first fragment, under a made-up signer.
+    LoneFragment,
 };
 
 /// What a message signs, from the GeoNetworking common header on if it has one.

@@ -71,10 +71,22 @@ struct TrafficParams {
 
     /// Of generated traffic and own messages: one of `schemes`.
     const Scheme* scheme = &ecdsa_on(CurveId::P256);
+    /// Of the senders' CAs, if it is another: one of `schemes`. Beacons then carry a certificate in pieces
+    /// where it is too long for one.
+    const Scheme* authority_scheme = nullptr;
     Schemes schemes;
+    /// A longer secured message is sent as fragments. 0: none is.
+    std::size_t fragment_bytes = 0;
+    // Attacks on those.
+    double forged_lattice_fraction = 0;
+    double stripped_fraction = 0;
+    double spoilt_fragment_fraction = 0;
+    double fragment_flood_hz = 0;
+
     std::vector<std::filesystem::path> trust_anchors;
     std::vector<std::filesystem::path> revocation_lists;
 
+    const Scheme& issuer_scheme() const { return authority_scheme != nullptr ? *authority_scheme : *scheme; }
     /// Whether the keys ask for a list from the senders' root. A script's rows can ask too.
     bool generates_revocation_list() const;
     /// The value of a key of the parts above. Throws InputError if none of them brings it.

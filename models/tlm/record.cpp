@@ -1,5 +1,6 @@
 #include "models/tlm/record.h"
 
+#include "models/lib/crypto/schemes/hybrid.h"
 #include "obusim/secured_message.h"
 
 namespace obu {
@@ -19,13 +20,21 @@ std::size_t bits_in(const Layout& layout) {
     return bits;
 }
 
-Widths widths_for(const std::vector<const Scheme*>& in_use) {
+Widths widths_for(const std::vector<const Scheme*>& in_use,
+                  const std::vector<const Scheme*>& only_of_authorities) {
     Widths widths;
     widths.message = kMaxFrameBytes;
     const auto widen = [](std::size_t& width, std::size_t needed) { width = std::max(width, needed); };
     for (const Scheme* scheme : in_use) {
         const SchemeFacts& facts = scheme->facts();
         widen(widths.digest, facts.hash.digest_bytes);
+        widen(widths.authority_key, facts.key_bytes);
+        widths.hybrid |= as_hybrid(scheme) != nullptr;
+        if (std::count(only_of_authorities.begin(), only_of_authorities.end(), scheme) > 0) {
+            // The beacon that completes a certificate still holds its piece, of up to half its length.
+            widen(widths.message, kMaxFrameBytes + facts.signature_bytes * 3 / 2);
+            continue;
+        }
         widen(widths.key, facts.key_bytes);
         widen(widths.signature, facts.signature_bytes);
         widen(widths.private_key, facts.secret_bytes());

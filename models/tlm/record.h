@@ -49,7 +49,9 @@ std::size_t bits_in(const Layout& layout);
 /// In bytes, the most that any scheme in use needs.
 struct Widths {
     std::size_t digest = 0;
+    /// A sender's, and a CA's.
     std::size_t key = 0;
+    std::size_t authority_key = 0;
     std::size_t signature = 0;
     std::size_t private_key = 0;
     std::size_t shared_secret = 0;
@@ -57,9 +59,13 @@ struct Widths {
     std::size_t message = 0;
     /// The OBU has a revocation table, so its records of signers have the fields for it.
     bool revocation = false;
+    /// A job may come in two halves, so a slot has the field for that.
+    bool hybrid = false;
 };
 
-Widths widths_for(const std::vector<const Scheme*>& in_use);
+/// Those of `in_use` that are in `only_of_authorities` sign no message, and are in no sender's key.
+Widths widths_for(const std::vector<const Scheme*>& in_use,
+                  const std::vector<const Scheme*>& only_of_authorities = {});
 
 /// All zero for no scheme.
 const SchemeFacts& facts_of(const Scheme* scheme);

@@ -26,10 +26,10 @@ constexpr std::uint64_t chain(unsigned scheme) {
 
 /// The fields that a CA and a signer share.
 template <typename Holder, typename Visitor>
-void key_holder_fields(Holder& self, Visitor& field) {
+void key_holder_fields(Holder& self, std::size_t key_width, Visitor& field) {
     field.scheme(self.scheme);
     field.bytes("certificate hash", field.widths.digest, facts_of(self.scheme).hash.digest_bytes, self.hash);
-    field.bytes("key", field.widths.key, facts_of(self.scheme).key_bytes, self.key);
+    field.bytes("key", key_width, facts_of(self.scheme).key_bytes, self.key);
 }
 
 template <typename Standing, typename Visitor>
@@ -56,7 +56,7 @@ struct SignerRecord {
 
     template <typename Self, typename Visitor>
     static void fields(Self& self, Visitor& field) {
-        key_holder_fields(self, field);
+        key_holder_fields(self, field.widths.key, field);
         standing_fields(self.ticket.standing, field);
         field.list("PSIDs", sizeof(Psid) * trust::kMaxPsids, self.ticket.psids);
         field.number("fits ETSI's profile", 8, self.ticket.fits_etsi_profile);
@@ -129,7 +129,7 @@ struct Issuer {
     template <typename Self, typename Visitor>
     static void fields(Self& self, Visitor& field) {
         auto& authority = self.authority;
-        key_holder_fields(authority, field);
+        key_holder_fields(authority, field.widths.authority_key, field);
         field.number("issuer's id", 64, authority.issuer);
         field.number("CAs above it", 8, authority.depth);
         standing_fields(authority.standing, field);

@@ -23,8 +23,8 @@ public:
 /// From the key container to the engines: the only way out for a private key.
 class PrivateKeyWire : public virtual sc_core::sc_interface {
 public:
-    /// Empty for a number that names no key.
-    virtual Blob private_key(std::uint32_t number) const = 0;
+    /// Of a hybrid's key, the part for this scheme. Empty for a number that names no key.
+    virtual Blob private_key(std::uint32_t number, const Scheme& scheme) const = 0;
 };
 
 /// From the key container to the revocation table, which follows a chain upwards.

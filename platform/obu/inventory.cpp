@@ -4,11 +4,13 @@
 
 #include <algorithm>
 
+#include "models/fabric/endpoints/reassembly.h"
 #include "models/fabric/slots/codes.h"
 #include "models/fabric/slots/heard_table.h"
 #include "models/fabric/slots/replay_filter.h"
 #include "models/fabric/slots/request_list.h"
 #include "models/fabric/slots/slot.h"
+#include "models/lib/crypto/schemes/hybrid.h"
 #include "models/tlm/inlet.h"
 #include "models/units/revocation/revocation_store.h"
 #include "models/units/signature/signature_unit.h"
@@ -43,7 +45,7 @@ Widths widths_of_schemes(const ObuParams& params) {
     if (keys.decryption) {
         add(*keys.decryption);
     }
-    Widths widths = widths_for(in_use);
+    Widths widths = widths_for(in_use, params.only_of_authorities);
     widths.revocation = !keys.revocation_lists.empty() || params.revocation_memory_bits > 0;
     return widths;
 }
@@ -67,13 +69,17 @@ unsigned shared_lanes(const ObuParams& params) {
 std::vector<const Scheme*> supported_schemes(const ObuParams& params) {
     std::vector<const Scheme*> supported;
     const auto pool = params.pool();
-    for (const Scheme* scheme : params.schemes.all()) {
+    const auto is_verified = [&](const Scheme* scheme) {
         const auto verifies = [scheme](const EngineGroup& group) {
             return group.engine->takes(*scheme, Operation::Verify);
         };
         const auto& hosted = params.software.schemes;
-        if (std::any_of(pool.begin(), pool.end(), verifies) ||
-            std::count(hosted.begin(), hosted.end(), scheme) > 0) {
+        return std::any_of(pool.begin(), pool.end(), verifies) ||
+               std::count(hosted.begin(), hosted.end(), scheme) > 0;
+    };
+    for (const Scheme* scheme : params.schemes.all()) {
+        if (const auto parts = plain_schemes_of(*scheme);
+            std::all_of(parts.begin(), parts.end(), is_verified)) {
             supported.push_back(scheme);
         }
     }
@@ -140,6 +146,9 @@ std::vector<MemoryBlock> memories_of(const ObuParams& params) {
         {"checker", 8 * records.bytes<key_window::Issuer>()},
         {"revocation_table", revocation_list_bits(params, records)},
     };
+    if (params.fragments.frame_bytes > 0) {
+        memories.push_back({"reassembly", Reassembly::memory_bits(params.fragments.memory_bytes)});
+    }
     const auto own = processor_facts(params.controller).memories;
     memories.insert(memories.end(), own.begin(), own.end());
     memories.push_back({"engines", engine_bits});

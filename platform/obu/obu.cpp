@@ -8,13 +8,25 @@
 #include "platform/obu/reset_gate.h"
 
 namespace obu {
+namespace {
+
+Radio::Params radio_params(const ObuParams& params, std::function<bool(HashedId8)> knows) {
+    Radio::Params radio{{params.timing, params.wide_bus.packet_bytes}, params.radio_frames};
+    if (const FragmentParams& fragments = params.fragments; fragments.frame_bytes > 0) {
+        radio.reassembly = {fragments.memory_bytes, fragments.timeout, params.seed, params.schemes,
+                            std::move(knows)};
+    }
+    return radio;
+}
+
+}  // namespace
 
 struct Obu::Parts {
     Parts(const ObuParams& params, const Obu& obu)
         : gate(obu),
           wide("wide_noc", params.wide_bus, Block::NocWide),
           small("small_noc", params.small_bus, Block::NocSmall),
-          radio("radio", {{params.timing, params.wide_bus.packet_bytes}, params.radio_frames}),
+          radio("radio", radio_params(params, [this](HashedId8 signer) { return security.knows(signer); })),
           ipm("ipm", {{params.timing, params.small_bus.packet_bytes}, params.ipm_service}),
           routing("routing", Endpoint::Routing),
           security("security", params, probes, SecurityModule::Drops::Silent),
@@ -73,6 +85,10 @@ Controller& Obu::controller() {
 
 void Obu::receive(MessageId id, ByteSpan message, bool has_envelope, Network network) {
     parts_->radio.receive(id, message, has_envelope, network);
+}
+
+std::optional<Bytes> Obu::join(ByteSpan fragment) {
+    return parts_->radio.join(fragment);
 }
 
 void Obu::send(MessageId id, ByteSpan payload, Psid psid, bool attach_certificate) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <string>
 
+#include "models/fabric/endpoints/reassembly.h"
 #include "models/fabric/slots/request_list.h"
 #include "models/tlm/unit_windows.h"
 #include "obusim/errors.h"
@@ -126,6 +127,22 @@ void check_units(const Fields& fields, const ObuParams& params) {
                    "ipm_service", "must be from 0 to 1 s");
 }
 
+void check_fragments(const Fields& fields, const ObuParams& params) {
+    const FragmentParams& fragments = params.fragments;
+    if (fragments.frame_bytes > 0) {
+        fields.range("fragments.frame_bytes", fragments.frame_bytes, kLeastFragmentBytes,
+                     kUsualFragmentBytes);
+        fields.range("fragments.memory_bytes", fragments.memory_bytes, 0, Reassembly::kMostBytes);
+        fields.range("fragments.timeout", to_seconds(fragments.timeout), 0.001, 10);
+    }
+    const auto& own = params.keys.pseudonyms;
+    const auto is_like_first = [&own](const Credential& pseudonym) {
+        return pseudonym.certificate.size() == own.front().certificate.size();
+    };
+    fields.require(params.only_of_authorities.empty() || std::all_of(own.begin(), own.end(), is_like_first),
+                   "keys.pseudonyms", "must have certificates of one length, to be sent in pieces");
+}
+
 void check_freshness(const Fields& fields, const FreshnessLimits& limits) {
     constexpr double kMostSeconds = 1e6;
     fields.range("beacon_age_s", limits.beacon_age_s, 0, kMostSeconds);
@@ -218,6 +235,7 @@ const ObuParams& checked(const ObuParams& params) {
     check_bus(fields.in("wide_bus"), params.wide_bus);
     check_bus(fields.in("small_bus"), params.small_bus);
     check_units(fields, params);
+    check_fragments(fields, params);
     check_freshness(fields.in("freshness"), params.freshness);
     check_controller(fields.in("controller"), params.controller);
     check_firmware(fields.in("firmware"), params.firmware);

@@ -85,6 +85,11 @@ Parser::Params parser_params(const ObuParams& params) {
     // Without a pseudonym nothing is signed, but firmware may still have the message hashed.
     parser.own_scheme =
         params.keys.pseudonyms.empty() ? params.schemes.all().front() : params.keys.pseudonyms.front().scheme;
+    parser.only_of_authorities = params.only_of_authorities;
+    if (!params.only_of_authorities.empty() && !params.keys.pseudonyms.empty()) {
+        parser.own_certificate_bytes = params.keys.pseudonyms.front().certificate.size();
+        parser.own_pieces = certificate_pieces(parser.own_certificate_bytes, params.fragments.frame_bytes);
+    }
     if (params.keys.decryption) {
         parser.recipient = params.keys.decryption->id;
     }
@@ -268,6 +273,10 @@ std::optional<HashedId8> SecurityModule::pseudonym() const {
 
 Probe<SimTime>& SecurityModule::pseudonym_changes() {
     return parts_->keys.changes;
+}
+
+bool SecurityModule::knows(HashedId8 signer) const {
+    return parts_->cache.holds(signer);
 }
 
 void SecurityModule::set_revocation_lists(const std::vector<RevocationList>& lists) {

@@ -1,4 +1,4 @@
 obusim_library(results
     API run_results.h
     PUBLIC obusim_obu obusim_traffic
-    PRIVATE obusim_controller obusim_slots obusim_units nlohmann_json::nlohmann_json)
+    PRIVATE obusim_controller obusim_endpoints obusim_slots obusim_units nlohmann_json::nlohmann_json)

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "models/lib/wire/fragments.h"
 #include "platform/obu/processor_choice.h"
 #include "platform/results/files/message_log.h"
 #include "platform/results/files/time_series.h"
@@ -103,24 +104,33 @@ public:
     }
 
     MessageId observe(const Stimulus& stimulus) {
-        advance(stimulus.time);
-        write_sent(stimulus.time);
-        scoreboard_.check();
-        if (folder_ != nullptr) {
-            folder_->check();
-        }
+        catch_up(stimulus.time);
         MessageId id = kNoMessage;
         if (const auto* frame = std::get_if<Frame>(&stimulus.content)) {
+            write_received(stimulus.time, *frame);
             id = enter(stimulus.time, *frame);
         } else if (const auto* own = std::get_if<OwnMessage>(&stimulus.content)) {
             id = scoreboard_.enter(stimulus.time, *own);
         } else if (const auto* census = std::get_if<Census>(&stimulus.content)) {
             awareness_.count_neighbours(stimulus.time, *census);
         }
-        if (id != kNoMessage) {
-            for (const auto& tracer : tracers_) {
-                tracer->arrival(id, *scoreboard_.find(id));
-            }
+        trace_arrival(id);
+        return id;
+    }
+
+    bool is_fragment(const Frame& frame) const { return scoreboard_.is_fragment(frame); }
+
+    MessageId observe_fragment(SimTime time, const Frame& fragment, const std::optional<Bytes>& joined) {
+        catch_up(time);
+        write_received(time, fragment);
+        const auto whole = scoreboard_.join(time, fragment, joined);
+        if (time >= params_.warmup) {
+            statistics_.reassembly.add(whole.has_value(), joined.has_value());
+        }
+        const MessageId id = whole ? enter(time, *whole) : kNoMessage;
+        trace_arrival(id);
+        if (whole && !joined) {
+            on_verdict({id, time, Outcome::QueueFull});
         }
         return id;
     }
@@ -222,13 +232,33 @@ private:
         folder_->check();
     }
 
+    void catch_up(SimTime time) {
+        advance(time);
+        write_sent(time);
+        scoreboard_.check();
+        if (folder_ != nullptr) {
+            folder_->check();
+        }
+    }
+
+    void trace_arrival(MessageId id) {
+        if (id != kNoMessage) {
+            for (const auto& tracer : tracers_) {
+                tracer->arrival(id, *scoreboard_.find(id));
+            }
+        }
+    }
+
+    void write_received(SimTime time, const Frame& frame) {
+        if (air_) {
+            air_->write_received(time, frame);
+        }
+    }
+
     MessageId enter(SimTime time, const Frame& frame) {
         awareness_.hear_frame(time, frame.truth);
         if (series_) {
             series_->add_arrival();
-        }
-        if (air_) {
-            air_->write_received(time, frame);
         }
         const MessageId id = scoreboard_.enter(time, frame);
         ideal_.hear(*scoreboard_.find(id));
@@ -269,7 +299,12 @@ private:
         scoreboard_.record(delivery);
         if (air_ && delivery.endpoint == Endpoint::Radio) {
             if (const Message* message = scoreboard_.find(delivery.message)) {
-                sent_.push(delivery.time, {delivery.time, message->network, delivery.bytes.copy()});
+                const Fragmentation split(delivery.bytes.size(), obu_.fragments.frame_bytes);
+                for (std::size_t index = 0; index < split.count(); ++index) {
+                    sent_.push(delivery.time,
+                               {delivery.time, message->network,
+                                split.frame(delivery.bytes, message->sender.value_or(0), index)});
+                }
             }
         }
     }
@@ -376,6 +411,15 @@ MessageId Recorder::observe(const Stimulus& stimulus) {
 
 std::string Recorder::lost_cause(double share) const {
     return parts_->lost_cause(share);
+}
+
+bool Recorder::is_fragment(const Frame& frame) const {
+    return parts_->is_fragment(frame);
+}
+
+MessageId Recorder::observe_fragment(SimTime time, const Frame& fragment,
+                                     const std::optional<Bytes>& joined) {
+    return parts_->observe_fragment(time, fragment, joined);
 }
 
 void Recorder::finish_traces(SimTime end) {

@@ -61,6 +61,10 @@ public:
     /// it. Returns the id to give the OBU, or kNoMessage for what is not a message.
     /// Throws SimulationError if a self-check has failed, InputError if a file could not be written.
     MessageId observe(const Stimulus& stimulus);
+    /// Such a frame goes to Obu::join() first, and then to observe_fragment() with what that gave.
+    bool is_fragment(const Frame& frame) const;
+    /// Returns the id for the joined message, if there is one.
+    MessageId observe_fragment(SimTime time, const Frame& fragment, const std::optional<Bytes>& joined);
 
     /// The figure of a requirement that can no longer hold, now that `share` of the measured time has run.
     std::string lost_cause(double share) const;

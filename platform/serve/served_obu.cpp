@@ -38,8 +38,18 @@ void ServedObu::receive(const Stimulus& arrival) {
     }
     obu_->set_clock(*arrival.clock);
     const auto& frame = std::get<Frame>(arrival.content);
-    ++undecided_;
-    obu_->receive(scoreboard_.enter(local, frame), frame.message, frame.has_envelope, frame.network);
+    if (!scoreboard_.is_fragment(frame)) {
+        ++undecided_;
+        obu_->receive(scoreboard_.enter(local, frame), frame.message, frame.has_envelope, frame.network);
+        return;
+    }
+    const auto joined = obu_->join(frame.message);
+    if (const auto whole = scoreboard_.join(local, frame, joined)) {
+        ++undecided_;
+        const MessageId id = scoreboard_.enter(local, *whole);
+        joined ? obu_->receive(id, *joined, true, frame.network)
+               : scoreboard_.record(Verdict{id, local, Outcome::QueueFull});
+    }
 }
 
 void ServedObu::advance(SimTime time) {

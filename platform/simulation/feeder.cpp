@@ -119,12 +119,18 @@ void Feeder::deliver(const Stimulus& stimulus) {
     if (std::holds_alternative<Pause>(stimulus.content)) {
         return;
     }
-    const MessageId id = recorder_.observe(stimulus);
+    const auto* frame = std::get_if<Frame>(&stimulus.content);
+    const bool is_fragment = frame != nullptr && recorder_.is_fragment(*frame);
+    const auto joined = is_fragment ? obu_.join(frame->message) : std::nullopt;
+    const MessageId id =
+        is_fragment ? recorder_.observe_fragment(stimulus.time, *frame, joined) : recorder_.observe(stimulus);
     obu_.set_position(stimulus.own_position);
     if (stimulus.clock) {
         obu_.set_clock(*stimulus.clock);
     }
-    if (const auto* frame = std::get_if<Frame>(&stimulus.content)) {
+    if (joined) {
+        obu_.receive(id, *joined, true, frame->network);
+    } else if (frame != nullptr && !is_fragment) {
         obu_.receive(id, frame->message, frame->has_envelope, frame->network);
     } else if (const auto* own = std::get_if<OwnMessage>(&stimulus.content)) {
         if (source_.listens()) {

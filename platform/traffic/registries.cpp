@@ -32,8 +32,8 @@ MediumRegistry builtin_media() {
 }
 
 StationRegistry builtin_stations() {
-    return {paper_vehicles(), etsi_vehicles(),     sae_vehicles(),      imitating_vehicles(),
-            roadside_units(), flooding_attacker(), replaying_attacker()};
+    return {paper_vehicles(), etsi_vehicles(),     sae_vehicles(),       imitating_vehicles(),
+            roadside_units(), flooding_attacker(), replaying_attacker(), fragment_flooding_attacker()};
 }
 
 InputType input_named(std::string_view name) {

@@ -22,6 +22,7 @@ StationType sae_vehicles();
 StationType imitating_vehicles();
 StationType roadside_units();
 StationType flooding_attacker();
+StationType fragment_flooding_attacker();
 StationType replaying_attacker();
 
 }  // namespace obu

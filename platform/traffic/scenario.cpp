@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "obusim/errors.h"
+#include "platform/traffic/media/fragmenting_medium.h"
 #include "platform/traffic/stations/faults.h"
 #include "platform/traffic/stations/own_vehicle.h"
 
@@ -27,12 +28,17 @@ public:
           equipped_share_(params.equipped_share),
           equipment_phase_(RandomStream(run.seed, "equipment").uniform()),
           channels_(params.channels),
+          has_fragments_(params.fragment_bytes > 0),
           warmup_(run.warmup),
           end_(run.duration > SimTime{} ? run.duration : kNever),
           factory_(factory),
           mobility_(std::move(mobility)),
           world_(mobility_->world()) {
-        medium_ = params.medium.create(*this, params, run);
+        const auto on_frame = [this](const Transmission& frame, const Fate& fate) {
+            settle_frame(frame, fate);
+        };
+        medium_ = has_fragments_ ? make_fragmenting_medium(*this, on_frame, params, run)
+                                 : params.medium.create(*this, params, run);
         if (params.medium.horizon_m) {
             counted_.channel.bands.resize(band_of(std::nextafter(horizon_m_, 0)) + 1);
         }
@@ -298,6 +304,10 @@ private:
         frame->form = message.is_encrypted ? Form::Encrypted : Form::Signed;
         if (const auto defect = defect_of(message.damage); defect != CertificateDefect::None) {
             frame->signer = throwaway_pseudonym(defect);
+        } else if (factory_.pieces() > 1 && message.vehicle && !message.is_event && !message.is_encrypted &&
+                   message.signer->kind == nullptr) {
+            frame->piece = message.signer->piece_turns.take(message.attach_certificate, factory_.pieces());
+            frame->attach_certificate = false;
         }
         const Fault damage = apply(message.damage, *frame);
         const Fault fault = damage == Fault::None && message.is_flood ? Fault::Flood : damage;
@@ -314,6 +324,8 @@ private:
                  fault == Fault::None || fault == Fault::Flood ? Fault::Replay : fault);
     }
 
+    bool is_last(std::optional<std::uint8_t> piece) const { return piece == factory_.pieces() - 1; }
+
     void transmit(std::shared_ptr<const FramePlan> frame, const Transmitter& from,
                   std::optional<VehicleIndex> vehicle, Fault fault) {
         if (world_.own.is_present) {
@@ -322,7 +334,7 @@ private:
                                from,
                                factory_.message_bytes(*frame),
                                frame->signer->serial,
-                               frame->attach_certificate,
+                               frame->attach_certificate || is_last(frame->piece),
                                {vehicle, from.distance_m, fault, frame->is_event},
                                std::move(frame),
                                std::move(requests)});
@@ -344,10 +356,16 @@ private:
         const auto* message = std::get_if<OwnMessage>(&request.content);
         if (message == nullptr) {
             ++own_changes_;
+            own_piece_turns_ = {};
         } else if (listens_) {
             ++awaited_;
         } else {
-            transmit_own({factory_.own_message_bytes(*message), own_changes_, message->attach_certificate});
+            const bool is_split = factory_.pieces() > 1 && message->psid != kDenmPsid;
+            const auto piece = is_split
+                                   ? own_piece_turns_.take(message->attach_certificate, factory_.pieces())
+                                   : std::nullopt;
+            transmit_own({factory_.own_message_bytes(*message, piece), own_changes_,
+                          is_split ? is_last(piece) : message->attach_certificate});
         }
         plan(now_).stimulus.content = std::move(request.content);
     }
@@ -378,7 +396,16 @@ private:
         return total;
     }
 
-    void settle(const Transmission& frame, const Fate& fate) override {
+    void settle(const Transmission& message, const Fate& fate) override {
+        if (!has_fragments_) {
+            settle_frame(message, fate);
+        }
+        for (const auto& station : stations_) {
+            station->hear(message, fate);
+        }
+    }
+
+    void settle_frame(const Transmission& frame, const Fate& fate) {
         if (fate.busy > SimTime{} && fate.end >= warmup_) {
             counted_.airtime += fate.busy;
             ++counted_.frames_sent;
@@ -391,9 +418,6 @@ private:
             PlannedStimulus& planned = plan(fate.end);
             std::get<Frame>(planned.stimulus.content).truth = frame.truth;
             planned.frame = *frame.plan;
-        }
-        for (const auto& station : stations_) {
-            station->hear(frame, fate);
         }
     }
 
@@ -420,6 +444,7 @@ private:
     const double equipped_share_;
     const double equipment_phase_;
     const unsigned channels_;
+    const bool has_fragments_;
     const SimTime warmup_;
     SimTime end_;
     FrameFactory& factory_;
@@ -446,6 +471,7 @@ private:
     Tally counted_;
     std::uint64_t transmitters_ = Transmitter::kObu;
     std::uint64_t own_changes_ = 0;
+    PieceTurns own_piece_turns_;
     std::uint64_t messages_ = 0;
     std::uint64_t throwaways_ = 0;
     std::uint64_t frames_ = 0;

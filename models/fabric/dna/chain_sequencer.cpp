@@ -155,6 +155,7 @@ void ChainSequencer::learn(Slot& slot) {
 void ChainSequencer::resume(Slot& slot) {
     slot.results.offer.reset();
     slot.results.refused.reset();
+    slot.results.first_half.reset();
     slot.descriptor.flags &= static_cast<std::uint8_t>(~slot_flag::kNewAuthority);
     const UnitStatus status = *slot.results.lookup;
     status == UnitStatus::UnknownIssuer ? follow_chain(slot) : conclude(slot, status);

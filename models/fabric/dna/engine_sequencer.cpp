@@ -16,6 +16,10 @@ Answer answer_to(const EngineOrder& order) {
     return {engine_window::output_bytes(order.job)};
 }
 
+Hybrid::Part opposite_of(Hybrid::Part part) {
+    return part == Hybrid::kEcdsa ? Hybrid::kOther : Hybrid::kEcdsa;
+}
+
 }  // namespace
 
 EngineSequencer::EngineSequencer(const DnaContext& dna, const std::vector<EngineLane>& engines,
@@ -34,9 +38,29 @@ bool EngineSequencer::pool_can(const Ability& ability) const {
     });
 }
 
+bool EngineSequencer::suits(const Lane& lane, const Ability& ability) const {
+    if (const Hybrid* hybrid = as_hybrid(ability.scheme)) {
+        return suits(lane, {&hybrid->part(Hybrid::kEcdsa), ability.operation}) ||
+               suits(lane, {&hybrid->part(Hybrid::kOther), ability.operation});
+    }
+    return lane.engine.takes(*ability.scheme, ability.operation) || !pool_can(ability);
+}
+
 bool EngineSequencer::fits(unsigned engine, const Slot& slot) const {
     const auto needed = next_ability(slot);
-    return !needed || lanes_[engine].engine.takes(*needed->scheme, needed->operation) || !pool_can(*needed);
+    return !needed || suits(lanes_[engine], *needed);
+}
+
+void EngineSequencer::take_half(Lane& lane, const Hybrid& hybrid) {
+    const Job& job = lane.whole.emplace(std::move(lane.order.job));
+    if (const auto& first = lane.slot->results.first_half) {
+        lane.part = opposite_of(first->part);
+    } else {
+        const bool starts_with_other = Hybrid::needs_both(job.operation) &&
+                                       lane.engine.takes(hybrid.part(Hybrid::kOther), job.operation);
+        lane.part = starts_with_other ? Hybrid::kOther : Hybrid::kEcdsa;
+    }
+    lane.order.job = hybrid.job_for(lane.part, job);
 }
 
 void EngineSequencer::start(unsigned engine, EngineCommand command, Slot& slot) {
@@ -52,6 +76,14 @@ void EngineSequencer::start(unsigned engine, EngineCommand command, Slot& slot) 
     lane.command = command;
     lane.points.forget();
     lane.slot = &slot;
+    lane.whole.reset();
+    if (auto& first = slot.results.first_half; first && first->command != command) {
+        first.reset();
+    }
+    if (const Hybrid* hybrid = as_hybrid(lane.order.job.scheme);
+        hybrid != nullptr && !lane.order.is_needless) {
+        take_half(lane, *hybrid);
+    }
     dna_.slots.begin_work(slot, busy::kEngine, lane.order.stage, dna_.time());
     // Firmware that does not know the finding must not pass a revoked message either.
     if (lane.order.is_mismatched || slot.results.revocation != Revocation::Clear) {
@@ -106,21 +138,9 @@ void EngineSequencer::collect(Lane& lane) {
 void EngineSequencer::finish(Lane& lane, const Answer& answer) {
     auto& slot = *std::exchange(lane.slot, nullptr);
     if (answer.kind == Answer::Kind::Passed) {
-        keep_result(lane.command, answer.output, slot);
-        Verdict& books = dna_.slots.books(slot);
-        books.assumed |= lane.order.is_assumed;
-        const unsigned bits = lane.order.job.scheme->facts().security_bits;
-        books.security_bits = std::min(books.security_bits.value_or(bits), bits);
-        if (auto& signer = slot.results.signer) {
-            // The mark goes into the cache with the certificate.
-            signer->is_assumed |= lane.order.is_assumed;
-            books.assumed |= signer->is_assumed;
-        }
-        if (lane.command == EngineCommand::Verify) {
-            books.authenticated = slot.results.signer->is_proven;
-        }
-        lane.status = UnitStatus::Ok;
+        lane.status = lane.whole ? pass_half(lane, slot, answer.output) : pass(lane, slot, answer.output);
     } else if (answer.kind == Answer::Kind::Failed) {
+        slot.results.first_half.reset();
         lane.status = UnitStatus::Failed;
     } else {
         slot.results.refused = {lane.order.job.scheme, lane.order.job.operation};
@@ -128,6 +148,41 @@ void EngineSequencer::finish(Lane& lane, const Answer& answer) {
         lane.status = UnitStatus::Unsupported;
     }
     dna_.finish(slot, busy::kEngine, lane.unit, lane.status);
+}
+
+UnitStatus EngineSequencer::pass_half(const Lane& lane, Slot& slot, const Blob& output) {
+    const Job& job = *lane.whole;
+    const Hybrid& hybrid = *as_hybrid(job.scheme);
+    const auto first = std::exchange(slot.results.first_half, std::nullopt);
+    if (!first && Hybrid::needs_both(job.operation)) {
+        slot.results.first_half = {lane.command, lane.part, output};
+        slot.results.refused = {&hybrid.part(opposite_of(lane.part)), job.operation};
+        slot.descriptor.flags |= slot_flag::kOtherEngine;
+        return UnitStatus::Halfway;
+    }
+    std::array<ByteSpan, 2> outputs;
+    outputs[lane.part] = output;
+    if (first) {
+        outputs[first->part] = first->output;
+    }
+    return pass(lane, slot, hybrid.output_of(job, outputs[Hybrid::kEcdsa], outputs[Hybrid::kOther]));
+}
+
+UnitStatus EngineSequencer::pass(const Lane& lane, Slot& slot, const Blob& output) {
+    keep_result(lane.command, output, slot);
+    Verdict& books = dna_.slots.books(slot);
+    books.assumed |= lane.order.is_assumed;
+    const unsigned bits = (lane.whole ? *lane.whole : lane.order.job).scheme->facts().security_bits;
+    books.security_bits = std::min(books.security_bits.value_or(bits), bits);
+    if (auto& signer = slot.results.signer) {
+        // The mark goes into the cache with the certificate.
+        signer->is_assumed |= lane.order.is_assumed;
+        books.assumed |= signer->is_assumed;
+    }
+    if (lane.command == EngineCommand::Verify) {
+        books.authenticated = slot.results.signer->is_proven;
+    }
+    return UnitStatus::Ok;
 }
 
 void EngineSequencer::reset() {

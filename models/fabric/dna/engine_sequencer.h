@@ -21,7 +21,8 @@ struct EngineLane {
     std::size_t table_bytes = 0;
 };
 
-/// Carries operands from slots to engines, and results back.
+/// Carries operands from slots to engines, and results back. Of a hybrid's job an engine gets the half that
+/// it can do, and the job has passed only once both halves have.
 class EngineSequencer : public DoneWire {
 public:
     EngineSequencer(const DnaContext& dna, const std::vector<EngineLane>& engines, bool assume_all);
@@ -47,13 +48,20 @@ private:
         EngineCommand command = EngineCommand::Verify;
         EngineOrder order;
         UnitStatus status = UnitStatus::Ok;
+        /// The hybrid's job of which `order` has only this part.
+        std::optional<Job> whole = {};
+        Hybrid::Part part = Hybrid::kEcdsa;
     };
 
     bool pool_can(const Ability& ability) const;
+    bool suits(const Lane& lane, const Ability& ability) const;
+    static void take_half(Lane& lane, const Hybrid& hybrid);
     void fetch_recipient(Lane& lane);
     void send(Lane& lane);
     void collect(Lane& lane);
     void finish(Lane& lane, const engine_window::Answer& answer);
+    UnitStatus pass_half(const Lane& lane, Slot& slot, const Blob& output);
+    UnitStatus pass(const Lane& lane, Slot& slot, const Blob& output);
 
     const DnaContext& dna_;
     std::vector<Lane> lanes_;

@@ -61,7 +61,12 @@ Port::Header HashSequencer::header(std::uint64_t offset) const {
 }
 
 void HashSequencer::start_first() {
-    const SignedData& data = jobs_.front().slot->descriptor.signed_data();
+    const Slot& slot = *jobs_.front().slot;
+    const SignedData& data = slot.descriptor.signed_data();
+    if (slot.is_own && !data.certificate_piece.empty() && (slot.busy & busy::kLookup) != 0) {
+        step_ = Step::AwaitingPiece;
+        return;
+    }
     step_ = Step::First;
     const auto start = header(hash_window::start(dna_.records.schemes().number_of(scheme())));
     if (certificate() != nullptr) {
@@ -80,6 +85,8 @@ void HashSequencer::done_at(unsigned /*unit*/, SimTime time) {
 void HashSequencer::resume() {
     if (step_ == Step::AwaitingLookup) {
         start_second();
+    } else if (step_ == Step::AwaitingPiece) {
+        start_first();
     }
 }
 

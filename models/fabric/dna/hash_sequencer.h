@@ -15,7 +15,7 @@ public:
     void hash_message(Slot& slot);
     void hash_certificate(Slot& slot);
     void hash_authority(Slot& slot);
-    /// A lookup has ended; the second hash may have been waiting for it.
+    /// A lookup has ended; a hash may have been waiting for it.
     void resume();
     void reset();
 
@@ -27,7 +27,7 @@ private:
         Slot* slot;
         Subject subject;
     };
-    enum class Step { First, AwaitingLookup, Second };
+    enum class Step { AwaitingPiece, First, AwaitingLookup, Second };
 
     void enqueue(const Job& job);
     // Of the first job: its certificate, or null for a message; whose hash it takes; and what follows it

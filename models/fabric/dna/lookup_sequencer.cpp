@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "models/lib/wire/fragments.h"
 #include "models/tlm/record.h"
 
 namespace obu {
@@ -12,6 +13,14 @@ bool carries_issuer_of(const Slot& carrier, const Slot& slot) {
     return std::any_of(carried.begin(), carried.end(), [&slot](const CarriedAuthority& authority) {
         return hashed_id8(authority.hash) == slot.descriptor.certificate().issuer;
     });
+}
+
+/// It is the end of what an own message signs.
+void fill_in_piece(Slot& slot) {
+    if (const auto blank = read_piece(slot.descriptor.signed_data().certificate_piece)) {
+        const Bytes piece = encode_piece(slot.own_certificate, blank->index, blank->count);
+        std::copy_backward(piece.begin(), piece.end(), slot.bytes.end());
+    }
 }
 
 }  // namespace
@@ -98,6 +107,7 @@ void LookupSequencer::take_certificate(Slot& slot) {
 void LookupSequencer::fetch_pseudonym(Slot& slot) {
     const auto take_own = [this, &slot](ByteSpan data) {
         slot.own_certificate.assign(data.begin(), data.end());
+        fill_in_piece(slot);
         finish(slot, UnitStatus::Ok);
     };
     const auto take_identity = [this, &slot, take_own](ByteSpan data) {

@@ -16,7 +16,16 @@ void Sink::end(Message& message) {
 }
 
 Radio::Radio(const sc_core::sc_module_name& name, const Params& params)
-    : Sink(name, Endpoint::Radio), out("out", params.port), frames_(params.frames) {}
+    : Sink(name, Endpoint::Radio), out("out", params.port), frames_(params.frames) {
+    if (params.reassembly) {
+        reassembly_.emplace(*params.reassembly);
+    }
+}
+
+std::optional<Bytes> Radio::join(ByteSpan frame) {
+    const auto fragment = reassembly_ ? read_fragment(frame) : std::nullopt;
+    return fragment ? reassembly_->add_fragment(*fragment, now()) : std::nullopt;
+}
 
 void Radio::receive(MessageId id, ByteSpan message, bool has_envelope, Network network) {
     if (out.backlog() >= frames_) {
@@ -24,12 +33,18 @@ void Radio::receive(MessageId id, ByteSpan message, bool has_envelope, Network n
         return;
     }
     const auto secured = network == Network::GeoNetworking ? wide_noc::kSecuredByEtsi : wide_noc::kSecured;
-    out.write({wide_noc::kSecurityModule + (has_envelope ? secured : wide_noc::kNoEnvelope), id}, message);
+    const auto completed =
+        reassembly_ && has_envelope ? reassembly_->add_piece_of(message, now()) : std::nullopt;
+    out.write({wide_noc::kSecurityModule + (has_envelope ? secured : wide_noc::kNoEnvelope), id},
+              completed ? ByteSpan(*completed) : message);
 }
 
 void Radio::reset() {
     for (const auto& frame : out.take_back_waiting()) {
         verdicts({frame.message, now(), Outcome::Reset});
+    }
+    if (reassembly_) {
+        reassembly_->clear();
     }
     Sink::reset();
 }

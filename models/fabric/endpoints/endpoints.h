@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/fabric/endpoints/reassembly.h"
 #include "models/tlm/inlet.h"
 #include "models/tlm/port.h"
 #include "obusim/certificate.h"
@@ -33,6 +34,8 @@ public:
         Port::Params port;
         /// The frames that it holds while the bus is busy.
         std::size_t frames;
+        /// Nothing if it joins no fragments and no pieces.
+        std::optional<Reassembly::Params> reassembly = {};
     };
 
     Port out;
@@ -42,11 +45,14 @@ public:
     Radio(const sc_core::sc_module_name& name, const Params& params);
 
     void receive(MessageId id, ByteSpan message, bool has_envelope, Network network);
-    /// Drops the frames that wait for the bus.
+    /// Gives the message that a fragment completes.
+    std::optional<Bytes> join(ByteSpan frame);
+    /// Drops the frames that wait for the bus, and the parts that wait for the rest.
     void reset() override;
 
 private:
     std::size_t frames_;
+    std::optional<Reassembly> reassembly_;
 };
 
 /// The Information Processing Module, on the small BusNoC: the source and the destination of plain messages.

@@ -52,7 +52,8 @@ RegisterGroup event_registers() {
             named("STATUS_UNKNOWN_ISSUER", UnitStatus::UnknownIssuer, "the attached certificate is new, and so is its issuer"),
             named("STATUS_PENDING", UnitStatus::Pending, "another slot is checking this certificate, or its period's linkage values are being made; STATUS_RETRY will follow"),
             named("STATUS_RETRY", UnitStatus::Retry, "that check has ended, one way or the other"),
-            named("STATUS_CHANGE_PSEUDONYM", UnitStatus::ChangePseudonym, "the IPM wants a new pseudonym")}},
+            named("STATUS_CHANGE_PSEUDONYM", UnitStatus::ChangePseudonym, "the IPM wants a new pseudonym"),
+            named("STATUS_HALFWAY", UnitStatus::Halfway, "one half of a hybrid's job has passed; the same command, on the engine that ENGINE_FIT names, does the other")}},
         {"EVENT_COUNT", Reg::EventCount, kRead, "The events in the FIFO, which holds 4096; at most FF. The interrupt is high while there is one."},
         {"WAIT", Reg::Wait, kWrite, "Any value: sleep until the FIFO holds an event, with interrupts enabled or not."},
     }};
@@ -76,7 +77,7 @@ RegisterGroup slot_registers() {
             named("FLAG_NEW_CERTIFICATE", slot_flag::kNewCertificate, "it missed the cache and is not stored yet"),
             named("FLAG_EVENT", slot_flag::kEvent, "a DENM, or any multi-hop message"),
             named("FLAG_MULTI_HOP", slot_flag::kMultiHop, "the GeoNetworking header asks for forwarding"),
-            named("FLAG_OTHER_ENGINE", slot_flag::kOtherEngine, "the last job ended as unsupported, but another engine of the pool can do it"),
+            named("FLAG_OTHER_ENGINE", slot_flag::kOtherEngine, "the last job ended halfway or as unsupported, and another engine of the pool can do it"),
             named("FLAG_NEW_AUTHORITY", slot_flag::kNewAuthority, "the message carries an unknown CA whose issuer is known, and that breaks no rule")}}),
         {"SLOT_DISTANCE", Reg::SlotDistance, kRead, "The distance that the sender claims, in steps of 2 m, rounded up, at most FE.", {
             named("DISTANCE_UNKNOWN", kUnknownDistance, "the sender's position, or the vehicle's own, is not known")}},

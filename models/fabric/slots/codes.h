@@ -101,6 +101,7 @@ enum class UnitStatus : std::uint8_t {
     Pending = 0x06,
     Retry = 0x07,
     ChangePseudonym = 0x08,
+    Halfway = 0x09,
 };
 
 enum class Command : std::uint8_t {

@@ -46,6 +46,7 @@ void RequestInterface::end(Message& message) {
     const ByteSpan payload = bytes.subspan(std::min(sizeof(small_noc::PsidField), bytes.size()));
     const Psid psid = number_from<small_noc::PsidField>(bytes);
     if (message.mailbox == small_noc::kChangePseudonym) {
+        parser_.restart_pieces();
         events_.post_once(Unit::Ipm, UnitStatus::ChangePseudonym);
     } else if (!parser_.fits_own(payload, psid)) {
         slots_.turn_away(message.id, true, Outcome::TooLong, now());

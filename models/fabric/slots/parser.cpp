@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "models/lib/trust/chain.h"
 #include "obusim/message_writer.h"
@@ -71,8 +72,8 @@ SlotKind Parser::describe_signed(Descriptor& descriptor, Cycles& cycles) const {
     }
     const auto& certificate = data.certificate;
     const bool is_supported =
-        supports(descriptor.scheme) && data.issuers.size() <= kMaxListedIssuers &&
-        (!certificate || (supports(certificate->key.scheme) && trust::is_supported(*certificate)));
+        supports_sender(descriptor.scheme) && data.issuers.size() <= kMaxListedIssuers &&
+        (!certificate || (supports_sender(certificate->key.scheme) && trust::is_supported(*certificate)));
     return is_supported ? describe_authorities(descriptor, cycles) : SlotKind::Unsupported;
 }
 
@@ -117,7 +118,7 @@ SlotKind Parser::describe_encrypted(Descriptor& descriptor) const {
     if (data.recipient != params_.recipient) {
         return SlotKind::Undecryptable;
     }
-    return supports(descriptor.scheme) ? SlotKind::Encrypted : SlotKind::Unsupported;
+    return supports_sender(descriptor.scheme) ? SlotKind::Encrypted : SlotKind::Unsupported;
 }
 
 bool Parser::supports(const Scheme* scheme) const {
@@ -136,19 +137,34 @@ bool Parser::fits_own(ByteSpan payload, Psid psid) const {
                params_.slot_bytes;
 }
 
+bool Parser::supports_sender(const Scheme* scheme) const {
+    const auto& reserved = params_.only_of_authorities;
+    return supports(scheme) && std::count(reserved.begin(), reserved.end(), scheme) == 0;
+}
+
 void Parser::compose(Slot& slot, ByteSpan payload, Psid psid, bool attach_certificate) {
     // ETSI TS 103 097 asks for the location in a DENM and forbids it in a CAM.
     const auto location = psid == kDenmPsid ? position_ : std::nullopt;
     const RequestList::Additions added = requests_.take(psid);
-    slot.bytes = encode_to_be_signed(payload, {psid, slot.arrival_clock, location, added.requests});
+    attach_certificate = attach_certificate || added.certificate;
+    // A blank, which the lookup fills in from the pseudonym that it fetches.
+    Bytes piece;
+    if (params_.own_pieces > 1 && psid != kDenmPsid) {
+        if (const auto index =
+                piece_turns_.take(std::exchange(attach_certificate, false), params_.own_pieces)) {
+            piece = encode_piece(Bytes(params_.own_certificate_bytes), *index, params_.own_pieces);
+        }
+    }
+    slot.bytes = encode_to_be_signed(payload, {psid, slot.arrival_clock, location, added.requests, piece});
     auto& descriptor = slot.descriptor = {};
     descriptor.kind = SlotKind::Own;
-    descriptor.flags = flag_if(attach_certificate || added.certificate, slot_flag::kCertificate);
+    descriptor.flags = flag_if(attach_certificate, slot_flag::kCertificate);
     descriptor.scheme = params_.own_scheme;
     auto& data = descriptor.message.signed_data;
 
     data.to_be_signed = slot.bytes;
     data.psid = psid;
+    data.certificate_piece = data.to_be_signed.subspan(slot.bytes.size() - piece.size());
 }
 
 }  // namespace obu

@@ -5,6 +5,7 @@
 
 #include "models/fabric/slots/request_list.h"
 #include "models/fabric/slots/slot.h"
+#include "models/lib/wire/fragments.h"
 
 namespace obu {
 
@@ -28,6 +29,10 @@ public:
         std::size_t certificate_requests = 0;
         /// 0: a slot holds any message.
         std::size_t slot_bytes = 0;
+        /// Those of `supported` that no sender's key may have.
+        std::vector<const Scheme*> only_of_authorities = {};
+        /// Over which beacons spread an own certificate, and its length.
+        std::uint8_t own_pieces = 1;
         std::size_t own_certificate_bytes = 0;
     };
 
@@ -49,6 +54,8 @@ public:
     bool fits_own(ByteSpan payload, Psid psid) const;
     /// Puts the header on a payload of the vehicle's own.
     void compose(Slot& slot, ByteSpan payload, Psid psid, bool attach_certificate);
+    /// The rest of the present certificate is no longer worth sending.
+    void restart_pieces() { piece_turns_ = {}; }
 
 private:
     static Time64 microseconds_in(SimTime time) { return time / std::chrono::microseconds(1); }
@@ -56,9 +63,11 @@ private:
     SlotKind describe_authorities(Descriptor& descriptor, Cycles& cycles) const;
     SlotKind describe_encrypted(Descriptor& descriptor) const;
     bool supports(const Scheme* scheme) const;
+    bool supports_sender(const Scheme* scheme) const;
 
     Params params_;
     RequestList requests_;
+    PieceTurns piece_turns_;
     std::optional<GeoPosition> position_;
 };
 

@@ -4,7 +4,7 @@ namespace obu {
 
 Layout slot_layout(const Records& records) {
     const Widths& widths = records.widths();
-    const std::size_t issuer_bits = 8 * (1 + widths.digest + widths.key);
+    const std::size_t issuer_bits = 8 * (1 + widths.digest + widths.authority_key);
     Layout layout{
         {"message", 8 * widths.message},
         {"kind, flags, network, distance, scheme, busy and lookup status", 7 * 8},
@@ -22,7 +22,7 @@ Layout slot_layout(const Records& records) {
          (kMaxListedIssuers + 1) * (8 * widths.digest + 2 * 16)},
         {"which of those are settled, and which is on offer", 2 * 8},
         {"that one's digest and key, and its issuer's scheme, hash and key",
-         8 * (widths.digest + widths.key) + issuer_bits},
+         8 * (widths.digest + widths.authority_key) + issuer_bits},
         {"digests of message and certificate", 2 * 8 * widths.digest},
         // No message needs two of them.
         {"unpacked key, shared secret or own signature",
@@ -33,6 +33,9 @@ Layout slot_layout(const Records& records) {
     };
     if (widths.revocation) {
         layout.push_back({"revocation status, and the lookup status that waits for it", 8});
+    }
+    if (widths.hybrid) {
+        layout.push_back({"command and part of a hybrid's job that is half done", 8});
     }
     return layout;
 }

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "models/fabric/slots/codes.h"
+#include "models/lib/crypto/schemes/hybrid.h"
 #include "models/lib/trust/message_rules.h"
 #include "models/tlm/unit_windows.h"
 #include "obusim/secured_message.h"
@@ -33,7 +34,7 @@ struct Descriptor {
     HashedId8 signer = 0;
     /// Of the attached certificate.
     Digest certificate_hash;
-    /// For an own message, only to_be_signed and psid are filled in.
+    /// For an own message, only to_be_signed, psid and certificate_piece are filled in.
     SecuredMessage message;
     Network network = Network::Wsmp;
     /// Those that could be learned, each issuer before the CA below it.
@@ -68,6 +69,13 @@ struct Offer {
     std::optional<Blob> key;
 };
 
+/// The part of a hybrid's job that has passed.
+struct FirstHalf {
+    EngineCommand command;
+    Hybrid::Part part;
+    Blob output;
+};
+
 /// What the revocation table says of the signer. Unless it is clear, no engine takes the slot's jobs.
 enum class Revocation : std::uint8_t { Clear, Waiting, Revoked };
 
@@ -96,8 +104,9 @@ struct Results {
     std::optional<WireSignature> own_signature;
     /// The pseudonym to sign with, or the key to decrypt with.
     key_window::Identity identity;
-    /// Of the last job, if its engine could not do it.
+    /// Of the last job, if its engine could not do it, or only half of it.
     std::optional<Ability> refused;
+    std::optional<FirstHalf> first_half;
 };
 
 /// Room for one message, and for all that the hardware knows about it. What only observers know is in

@@ -14,7 +14,7 @@ inline constexpr std::uint8_t kVersion = 3;
 inline constexpr std::uint8_t kHasExtensions = 0x80;
 inline constexpr std::size_t kIdBytes = 8;
 
-enum Content : unsigned { kUnsecuredData, kSignedData, kEncryptedData };
+enum Content : unsigned { kUnsecuredData, kSignedData, kEncryptedData, kFragmentData = 31 };
 enum Signer : unsigned { kSignerDigest, kSignerCertificate, kSignerSelf };
 enum Recipient : unsigned {
     kPskRecipient,
@@ -38,7 +38,7 @@ enum HeaderField : std::uint8_t {
     kHasMissingCrl = 0x04,
     kHasResponseKey = 0x02,
 };
-enum HeaderExtension : std::size_t { kInlineRequest, kRequestedCertificate };
+enum HeaderExtension : std::size_t { kInlineRequest, kRequestedCertificate, kCertificatePiece = 7 };
 inline constexpr std::uint8_t kHasSignature = 0x80;
 enum CertificateField : std::uint8_t {
     kHasRegion = 0x40,

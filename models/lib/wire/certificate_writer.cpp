@@ -79,8 +79,12 @@ void write_key_indicator(OerWriter& out, const CertificateContent& content) {
     }
 }
 
+const Scheme& issuer_scheme_of(const CertificateContent& content) {
+    return content.issuer_scheme != nullptr ? *content.issuer_scheme : *content.scheme;
+}
+
 void write_issuer(OerWriter& out, const CertificateContent& content) {
-    const std::uint8_t hash_id = content.scheme->facts().hash_id;
+    const std::uint8_t hash_id = issuer_scheme_of(content).facts().hash_id;
     if (!content.issuer) {
         out.choice(kIssuerSelf);
         out.byte(hash_id);
@@ -141,7 +145,7 @@ Bytes encode_certificate(const CertificateContent& content, const WireSignature&
     OerWriter out(bytes);
     out.byte(content.is_implicit ? 0 : kHasSignature);
     out.byte(kVersion);
-    out.byte(private_code(*content.scheme) + (content.is_implicit ? 1 : 0));
+    out.byte(private_code(issuer_scheme_of(content)) + (content.is_implicit ? 1 : 0));
     write_issuer(out, content);
     out.bytes(encode_certificate_to_be_signed(content));
     if (!content.is_implicit) {

@@ -10,7 +10,7 @@
 namespace obu {
 
 struct CertificateContent {
-    /// Nothing if it is self-signed. The issuer uses the same scheme.
+    /// Nothing if it is self-signed.
     std::optional<HashedId8> issuer;
     /// Only a CA has one.
     std::string_view authority_name;
@@ -29,6 +29,8 @@ struct CertificateContent {
     std::vector<Permission> permissions;
     std::optional<Region> region;
     std::optional<std::uint8_t> assurance;
+    /// Null if it is `scheme`.
+    const Scheme* issuer_scheme = nullptr;
 };
 
 /// The period as a certificate can say it.

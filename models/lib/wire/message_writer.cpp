@@ -26,8 +26,19 @@ void write_signed_payload(OerWriter& out, ByteSpan payload) {
     out.sized_bytes(payload);
 }
 
-/// The length and the unused bits of the extensions' bitmap, and its bit for inlineP2pcdRequest.
-constexpr std::array<std::uint8_t, 3> kOnlyRequestsBitmap{2, 6, 0x80};
+/// Its length, its unused bits, and a bit for each of the header's extensions.
+using ExtensionBitmap = std::array<std::uint8_t, 3>;
+
+ExtensionBitmap bitmap_of(const HeaderInfo& header) {
+    const std::uint8_t requests = header.certificate_requests.empty() ? 0 : 0x80 >> kInlineRequest;
+    return header.certificate_piece.empty()
+               ? ExtensionBitmap{2, 6, requests}
+               : ExtensionBitmap{2, 0, static_cast<std::uint8_t>(requests | 0x80 >> kCertificatePiece)};
+}
+
+bool has_extensions(const HeaderInfo& header) {
+    return !header.certificate_requests.empty() || !header.certificate_piece.empty();
+}
 
 std::size_t request_list_bytes(ByteSpan requests) {
     return OerWriter::sized(OerWriter::number_bytes(requests.size() / kRequestBytes)) + requests.size();
@@ -37,8 +48,10 @@ std::size_t to_be_signed_bytes(std::size_t payload_bytes, const HeaderInfo& head
     const std::size_t payload = 1 + kEnvelopeBytes + OerWriter::sized(payload_bytes);
     const std::size_t psid = OerWriter::sized(OerWriter::number_bytes(header.psid));
     const ByteSpan requests = header.certificate_requests;
-    const std::size_t extensions =
-        requests.empty() ? 0 : kOnlyRequestsBitmap.size() + OerWriter::sized(request_list_bytes(requests));
+    const ByteSpan piece = header.certificate_piece;
+    const std::size_t extensions = (has_extensions(header) ? std::tuple_size_v<ExtensionBitmap> : 0) +
+                                   (requests.empty() ? 0 : OerWriter::sized(request_list_bytes(requests))) +
+                                   (piece.empty() ? 0 : OerWriter::sized(piece.size()));
     return payload + 1 + psid + sizeof(Time64) + (header.generation_location ? 4 + 4 + 2 : 0) + extensions;
 }
 
@@ -57,7 +70,7 @@ Bytes encode_to_be_signed(ByteSpan payload, const HeaderInfo& header) {
     write_signed_payload(out, payload);
     const ByteSpan requests = header.certificate_requests;
     out.byte(kHasGenerationTime | (header.generation_location ? kHasLocation : 0) |
-             (requests.empty() ? 0 : kHasExtensions));
+             (has_extensions(header) ? kHasExtensions : 0));
     out.sized_number(header.psid);
     out.number(header.generation_time, sizeof(Time64));
     if (header.generation_location) {
@@ -65,11 +78,16 @@ Bytes encode_to_be_signed(ByteSpan payload, const HeaderInfo& header) {
         out.number(static_cast<std::uint32_t>(header.generation_location->longitude), 4);
         out.number(kSeaLevelElevation, 2);
     }
+    if (has_extensions(header)) {
+        out.bytes(bitmap_of(header));
+    }
     if (!requests.empty()) {
-        out.bytes(kOnlyRequestsBitmap);
         out.length(request_list_bytes(requests));
         out.sized_number(requests.size() / kRequestBytes);
         out.bytes(requests);
+    }
+    if (!header.certificate_piece.empty()) {
+        out.sized_bytes(header.certificate_piece);
     }
     return bytes;
 }

@@ -122,6 +122,8 @@ void read_header(OerReader& in, SignedData& data) {
                 data.certificate_requests = read_certificate_requests(content);
             } else if (index == kRequestedCertificate) {
                 data.requested_certificate = content;
+            } else if (index == kCertificatePiece) {
+                data.certificate_piece = content;
             }
         });
     }

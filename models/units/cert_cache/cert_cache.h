@@ -27,6 +27,8 @@ public:
 
     CertCache(const sc_core::sc_module_name& name, const Params& params, const Records& records);
 
+    /// Over a port of its own at the tags, for the radio.
+    bool holds(HashedId8 id) const { return store_.holds(id); }
     /// Empties it.
     void reset() override;
 

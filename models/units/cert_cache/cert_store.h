@@ -22,6 +22,8 @@ public:
     /// The precomputed points of that very certificate: empty until they are given. Null if it is not here.
     /// This does not count as a use.
     Bytes* points_of(const Digest& hash);
+    /// It counts as no use of the entry.
+    bool holds(HashedId8 id) const { return by_id_.count(id) > 0; }
     /// Replaces an entry with the same id. Returns the id of another one that had to go.
     std::optional<HashedId8> insert(HashedId8 id, const SignerRecord& signer);
     /// Notes that the certificate has passed this edition of the revocation lists.

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "models/lib/crypto/schemes/hybrid.h"
 #include "models/lib/trust/chain.h"
 #include "models/tlm/record.h"
 #include "obusim/errors.h"
@@ -35,8 +36,17 @@ Bytes KeyContainer::identity(std::size_t number) const {
     return bytes;
 }
 
-Blob KeyContainer::private_key(std::uint32_t number) const {
-    return number < credentials_.size() ? credentials_[number].private_key : Blob();
+Blob KeyContainer::private_key(std::uint32_t number, const Scheme& scheme) const {
+    if (number >= credentials_.size()) {
+        return {};
+    }
+    const Credential& credential = credentials_[number];
+    const Hybrid* hybrid = as_hybrid(credential.scheme);
+    if (hybrid == nullptr) {
+        return credential.private_key;
+    }
+    return hybrid->secret_of(&scheme == &hybrid->part(Hybrid::kEcdsa) ? Hybrid::kEcdsa : Hybrid::kOther,
+                             credential.private_key);
 }
 
 KeyContainer::Status KeyContainer::write(const Access& access, ByteSpan data) {

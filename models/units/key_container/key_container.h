@@ -20,7 +20,7 @@ public:
     KeyContainer(const sc_core::sc_module_name& name, const Provisioning& keys,
                  std::size_t learned_authorities, const Records& records);
 
-    Blob private_key(std::uint32_t number) const override;
+    Blob private_key(std::uint32_t number, const Scheme& scheme) const override;
     const trust::Authority* authority(HashedId8 id) const override { return authorities_.peek(id); }
 
     /// Nothing if it holds none.

@@ -93,7 +93,7 @@ SimTime SignatureUnit::run(const Access& access, engine_window::Request& request
     }
     auto start = std::max(access.time, next_issue_);
     if (engine_window::uses_private_key(job.operation)) {
-        job.private_key = keys->private_key(request.key_number);
+        job.private_key = keys->private_key(request.key_number, *job.scheme);
         if (job.private_key.size() != job.scheme->facts().secret_bytes()) {
             return access.time;
         }

@@ -4,6 +4,8 @@
 #include <memory>
 #include <set>
 
+#include "models/lib/crypto/schemes/ecdsa.h"
+#include "models/lib/crypto/schemes/hybrid.h"
 #include "platform/config/keys/keys.h"
 #include "platform/config/value_text.h"
 
@@ -63,11 +65,6 @@ void set_clock(ObuParams& obu, double mhz) {
     std::for_each(obu.other_engines.begin(), obu.other_engines.end(), set);
 }
 
-bool is_ecdsa(const Scheme& scheme) {
-    const auto& ecdsa = ecdsa_schemes().all();
-    return std::count(ecdsa.begin(), ecdsa.end(), &scheme) > 0;
-}
-
 void check_clock(Findings& findings, const std::string& section, const EngineGroup& group) {
     const double published = group.engine->facts().clock_mhz;
     if (group.clock_mhz > published) {
@@ -78,8 +75,7 @@ void check_clock(Findings& findings, const std::string& section, const EngineGro
 }
 
 void check_scheme(Findings& findings, const std::string& section, const std::vector<EngineGroup>& groups,
-                  const Settings& settings, Operation operation) {
-    const Scheme& wanted = *settings.traffic.scheme;
+                  const Settings& settings, const Scheme& wanted, Operation operation) {
     std::vector<std::string> types;
     std::vector<std::string> curves;
     const auto add = [](std::vector<std::string>& names, std::string_view name) {
@@ -133,12 +129,19 @@ void check_engines(Findings& findings, const Settings& settings, const EngineCho
                         kMinClockMhz, kMaxClockMhz, choice.clock_mhz));
     }
     if (settings.traffic.input.kind != InputKind::Recording) {
-        check_scheme(findings, "engine", obu.pool(), settings, Operation::Verify);
+        for (const Scheme* scheme : plain_schemes_of(settings.traffic.issuer_scheme())) {
+            check_scheme(findings, "engine", obu.pool(), settings, *scheme, Operation::Verify);
+        }
     }
     if (settings.sends()) {
-        check_scheme(findings, obu.signing_engine ? "signing_engine" : "engine",
-                     obu.signing_engine ? std::vector{*obu.signing_engine} : obu.pool(), settings,
-                     Operation::Sign);
+        // The second half of a hybrid signature always goes to the pool.
+        const auto parts = plain_schemes_of(*settings.traffic.scheme);
+        for (const Scheme* scheme : parts) {
+            const bool is_apart = obu.signing_engine && scheme == parts.front();
+            check_scheme(findings, is_apart ? "signing_engine" : "engine",
+                         is_apart ? std::vector{*obu.signing_engine} : obu.pool(), settings, *scheme,
+                         Operation::Sign);
+        }
     }
     std::set<std::string> checked;
     for (const EngineGroup& group : obu.pool()) {
@@ -171,8 +174,9 @@ void add_software_keys(KeyTable& keys, Settings& settings, const std::shared_ptr
         const TrafficParams& traffic = settings.traffic;
         if (choice->has_software && traffic.input.kind == InputKind::Recording) {
             software.schemes = ecdsa_schemes().all();
-        } else if (choice->has_software && is_ecdsa(*traffic.scheme)) {
-            software.schemes = {traffic.scheme};
+        } else if (const Scheme* first = plain_schemes_of(*traffic.scheme).front();
+                   choice->has_software && is_ecdsa(*first)) {
+            software.schemes = {first};
         }
     });
 }

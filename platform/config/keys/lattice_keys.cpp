@@ -2,6 +2,7 @@
 #include <memory>
 
 #include "models/engines/lattice/lattice_engine.h"
+#include "models/lib/crypto/schemes/hybrid.h"
 #include "models/lib/crypto/schemes/lattice.h"
 #include "platform/config/keys/keys.h"
 
@@ -23,8 +24,7 @@ lattice::Workload workload_of(const Settings& settings) {
             workload.schemes.push_back(scheme);
         }
     }
-    const auto& ecdsa = ecdsa_schemes().all();
-    workload.signs = settings.sends() && std::count(ecdsa.begin(), ecdsa.end(), settings.traffic.scheme) == 0;
+    workload.signs = settings.sends() && is_lattice(*plain_schemes_of(*settings.traffic.scheme).back());
     return workload;
 }
 

@@ -15,7 +15,11 @@ constexpr std::size_t kFirstCapacity = 256;
 }  // namespace
 
 Scoreboard::Scoreboard(const ObuParams& obu, Consumer on_closed)
-    : rules_(obu), own_signatures_(obu), on_closed_(std::move(on_closed)), entries_(kFirstCapacity) {}
+    : rules_(obu),
+      fragments_(obu),
+      own_signatures_(obu),
+      on_closed_(std::move(on_closed)),
+      entries_(kFirstCapacity) {}
 
 void Scoreboard::grow() {
     std::vector<Entry> smaller(entries_.size() * 2);
@@ -49,6 +53,7 @@ MessageId Scoreboard::enter(SimTime time, const Frame& frame) {
     entry.message.truth = frame.truth;
     entry.evidence = rules_.examine(frame, time);
     entry.message.envelope = entry.evidence.envelope;
+    entry.message.envelope.has_certificate |= fragments_.completes_certificate(time, frame);
     if (rules_.passed().is_crowded()) {
         // A copy is judged by its age on arrival, however long it then waits.
         rules_.passed().forget_before(oldest_arrival());

@@ -6,6 +6,7 @@
 
 #include "platform/results/scoreboard/admission_rules.h"
 #include "platform/results/scoreboard/deferred.h"
+#include "platform/results/scoreboard/fragment_books.h"
 #include "platform/results/scoreboard/message.h"
 #include "platform/results/scoreboard/own_signatures.h"
 
@@ -21,6 +22,11 @@ public:
 
     MessageId enter(SimTime time, const Frame& frame);
     MessageId enter(SimTime time, const OwnMessage& own);
+    bool is_fragment(const Frame& frame) const { return fragments_.is_fragment(frame); }
+    /// Takes a fragment, and gives the message that is offered with it: as FragmentBooks::add_fragment().
+    std::optional<Frame> join(SimTime time, const Frame& fragment, const std::optional<Bytes>& joined) {
+        return fragments_.add_fragment(time, fragment, joined);
+    }
     void record(const Verdict& verdict);
     void record(const Delivery& delivery);
 
@@ -58,6 +64,7 @@ private:
     void fail(const Message& message, SimTime time, std::string_view what);
 
     AdmissionRules rules_;
+    FragmentBooks fragments_;
     OwnSignatures own_signatures_;
     Consumer on_closed_;
     /// Indexed by the id's low bits. An id whose place is still taken is never given out.

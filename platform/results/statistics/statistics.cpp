@@ -129,6 +129,9 @@ void Statistics::add(const Message& message) {
         return;
     }
     envelopes.add(message.envelope);
+    if (outcome == Outcome::UnknownSigner && message.envelope.has_certificate) {
+        ++reassembly.dropped_certificates;
+    }
     by_fault[static_cast<std::size_t>(message.truth.fault)].add(outcome);
     if (const RuleSet broken = message.verdict.broken;
         !broken.empty() && message.truth.fault == Fault::None) {

@@ -74,6 +74,21 @@ struct EnvelopeStatistics {
     Figure certificate_share() const { return ratio(with_certificate, with_signer); }
 };
 
+struct ReassemblyCounts {
+    std::uint64_t fragments = 0;
+    /// Of the messages whose fragments all arrived: those that the OBU joined, and those that it had given
+    /// up.
+    std::uint64_t joined = 0;
+    std::uint64_t dropped = 0;
+    /// Messages that brought a certificate's last missing piece, when the OBU had given up another.
+    std::uint64_t dropped_certificates = 0;
+
+    void add(bool completes_message, bool is_joined) {
+        ++fragments;
+        (is_joined ? joined : dropped) += completes_message ? 1 : 0;
+    }
+};
+
 /// The few figures by which a part of the run is judged.
 struct PeriodStatistics {
     OutcomeCounts honest;
@@ -132,6 +147,7 @@ struct Statistics {
     DirectionStatistics rx;
     DirectionStatistics tx;
     EnvelopeStatistics envelopes;
+    ReassemblyCounts reassembly;
     std::array<OutcomeCounts, kFaultLabels.size()> by_fault;
     /// The honest messages that were lost, and that an IdealObu would have verified.
     std::uint64_t lost_by_design = 0;

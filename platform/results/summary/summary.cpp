@@ -120,7 +120,11 @@ bool Summary::is_overloaded() const {
     const bool backlog_grows =
         most && most->utilisation > kSaturated && statistics.queue.mean(end.time) > 1 &&
         ratio(statistics.rx.outcomes[Outcome::InFlight], statistics.rx.outcomes.total()) > kNoticeable;
-    return statistics.rx.outcomes.overflow() > kNoticeable ||
+    // What reassembly gives up says nothing of the OBU's speed.
+    const OutcomeCounts& received = statistics.rx.outcomes;
+    const auto overflow =
+        received[Outcome::QueueFull] + received[Outcome::TooOld] - statistics.reassembly.dropped;
+    return ratio(overflow, received.decided()) > kNoticeable ||
            statistics.tx.outcomes.overflow() > kNoticeable || backlog_grows;
 }
 

@@ -242,6 +242,13 @@ Json awareness_json(const Awareness& awareness) {
     return json;
 }
 
+Json reassembly_json(const ReassemblyCounts& counts) {
+    return {{"fragments", counts.fragments},
+            {"joined", counts.joined},
+            {"dropped", counts.dropped},
+            {"dropped_certificates", counts.dropped_certificates}};
+}
+
 Json summary_json(const Summary& summary) {
     const Statistics& statistics = summary.statistics;
     const auto bottleneck = summary.bottleneck();
@@ -325,6 +332,9 @@ Figure peak_rss_mb() {
 
 SummaryDocument summary_document(const Summary& summary) {
     Json json = summary_json(summary);
+    if (summary.obu.fragments.frame_bytes > 0) {
+        json["reassembly"] = reassembly_json(summary.statistics.reassembly);
+    }
     for (const auto& [name, value] : summary.end.source.figures) {
         add_part_figure(json, name, value);
     }

@@ -241,6 +241,10 @@ std::string road_rows(const Summary& summary) {
             road.push_back(count(lost) + " frames crowded off the air");
         }
     }
+    if (const ReassemblyCounts& counts = summary.statistics.reassembly; counts.fragments > 0) {
+        road.push_back(fmt::format("{} fragments made {} messages", count(counts.fragments),
+                                   count(counts.joined + counts.dropped)));
+    }
     if (source.ignored > 0) {
         road.push_back(count(source.ignored) + " ignored in the file");
     }
@@ -380,6 +384,18 @@ std::string overload_finding(const Summary& summary) {
         "OVERLOADED: {} The bottleneck is {}, busy {} of the time.{}", effect, busiest->block,
         percent(busiest->utilisation),
         busiest->utilisation > kNearlyFull ? "" : fmt::format(" No block is saturated: {}.", cause));
+}
+
+std::string reassembly_finding(const Summary& summary) {
+    const ReassemblyCounts& counts = summary.statistics.reassembly;
+    if (counts.dropped + counts.dropped_certificates == 0) {
+        return "";
+    }
+    return fmt::format(
+        "REASSEMBLY: with {} bytes the OBU gave up {} messages (queue_full) and {} certificates "
+        "(unknown_signer) whose parts had all arrived. Raise reassembly.bytes or, if fragments come slowly, "
+        "reassembly.timeout_ms.",
+        count(summary.obu.fragments.memory_bytes), count(counts.dropped), count(counts.dropped_certificates));
 }
 
 std::string cache_finding(const Summary& summary) {
@@ -554,8 +570,9 @@ std::string summary_text(const Summary& summary) {
            stage_row(summary) + fault_rows(summary) +
            direction_rows("sent", statistics.tx, own_loss, own_loss) + load_rows(summary) +
            road_rows(summary) + cost_rows(summary) + paragraph(overload_finding(summary)) +
-           paragraph(cache_finding(summary)) + paragraph(replay_finding(summary)) +
-           paragraph(cold_start_finding(summary)) + paragraph(slot_finding(summary)) +
+           paragraph(reassembly_finding(summary)) + paragraph(cache_finding(summary)) +
+           paragraph(replay_finding(summary)) + paragraph(cold_start_finding(summary)) +
+           paragraph(slot_finding(summary)) +
            paragraph(software_finding(summary)) + paragraph(support_finding(summary)) +
            paragraph(rule_finding(summary)) + paragraph(trust_finding(summary));
 }

@@ -61,11 +61,11 @@ void give_linkage(RevocationMarks& marks, const LinkageSeeds& vehicle, RandomStr
 }
 
 /// All but the keys and linkage values, which are placeholders.
-CertificateContent content_of(const CertificateRequest& request, const TrustAnchor& issuer,
-                              HashedId8 revoker) {
-    const SchemeFacts& facts = issuer.scheme->facts();
-    if (request.is_implicit && !facts.has_implicit_certificates) {
-        throw InputError(facts.name + " has no implicit certificates; use explicit ones");
+CertificateContent content_of(const CertificateRequest& request, const Scheme& scheme,
+                              const TrustAnchor& issuer, HashedId8 revoker) {
+    const SchemeFacts& facts = scheme.facts();
+    if (request.is_implicit && !issuer.scheme->facts().has_implicit_certificates) {
+        throw InputError(issuer.scheme->facts().name + " has no implicit certificates; use explicit ones");
     }
     if (request.has_encryption_key && facts.shared_secret_bytes == 0) {
         throw InputError(facts.name + " has no encryption keys; send no encrypted messages");
@@ -77,7 +77,8 @@ CertificateContent content_of(const CertificateRequest& request, const TrustAnch
     content.is_implicit = request.is_implicit;
     content.revocation = {hashed_id3(revoker), request.is_implicit ? kLinkageSeries : kHashSeries,
                           request.is_implicit ? Linkage::WithGroup : Linkage::None};
-    content.scheme = issuer.scheme;
+    content.scheme = &scheme;
+    content.issuer_scheme = issuer.scheme;
     content.key = Blob(facts.key_bytes);
     if (request.has_encryption_key) {
         content.encryption_key = content.key;
@@ -110,8 +111,11 @@ Credential certify_authority(const Backend& backend, CertificateContent content,
 }  // namespace
 
 CertificateAuthority::CertificateAuthority(const Backend& backend, const Scheme& scheme, std::uint64_t seed,
-                                           std::string_view name)
-    : backend_(&backend), seed_(seed), name_(name) {
+                                           std::string_view name, const Scheme* holders_scheme)
+    : backend_(&backend),
+      holders_scheme_(holders_scheme != nullptr ? holders_scheme : &scheme),
+      seed_(seed),
+      name_(name) {
     CertificateContent authority;
     authority.validity = {0, Time64{std::numeric_limits<std::uint32_t>::max()} * 1'000'000};
     authority.scheme = &scheme;
@@ -148,9 +152,9 @@ LinkageSeeds CertificateAuthority::seeds_of(const CertificateRequest& request) c
 }
 
 Credential CertificateAuthority::issue(const CertificateRequest& request, const Prefetch& prefetch) const {
-    const Scheme& scheme = *authority_.scheme;
+    const Scheme& scheme = *holders_scheme_;
     RandomStream random(seed_, name_, request.serial);
-    CertificateContent content = content_of(request, anchor(), root_.id);
+    CertificateContent content = content_of(request, scheme, anchor(), root_.id);
 
     Credential credential;
     credential.scheme = &scheme;
@@ -165,7 +169,8 @@ Credential CertificateAuthority::issue(const CertificateRequest& request, const 
         give_linkage(content.revocation, seeds_of(request), random);
     }
 
-    const Digest digest = signed_digest(scheme, encode_certificate_to_be_signed(content), authority_.hash);
+    const Digest digest =
+        signed_digest(*authority_.scheme, encode_certificate_to_be_signed(content), authority_.hash);
     WireSignature signature{&scheme};
     if (request.is_implicit) {
         const Blob share = credential.private_key;
@@ -175,8 +180,8 @@ Credential CertificateAuthority::issue(const CertificateRequest& request, const 
             request.is_forged ? scheme.implicit_private_key(digest, share, Blob(share.size())) : whole;
         credential.public_key = public_key_of(*backend_, scheme, whole);
     } else {
-        signature =
-            signature_by(*backend_, authority_, digest, draw_secret(random, scheme), request.is_forged);
+        signature = signature_by(*backend_, authority_, digest, draw_secret(random, *authority_.scheme),
+                                 request.is_forged);
     }
     attach_certificate(credential, encode_certificate(content, signature));
 
@@ -195,7 +200,7 @@ Credential CertificateAuthority::issue(const CertificateRequest& request, const 
 }
 
 std::size_t CertificateAuthority::certificate_bytes(const CertificateRequest& request) const {
-    return encode_certificate(content_of(request, anchor(), root_.id),
+    return encode_certificate(content_of(request, *holders_scheme_, anchor(), root_.id),
                               {authority_.scheme, Blob(authority_.scheme->facts().signature_bytes)})
         .size();
 }

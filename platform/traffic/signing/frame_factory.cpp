@@ -5,6 +5,7 @@
 #include "models/lib/wire/oer.h"
 #include "obusim/errors.h"
 #include "platform/traffic/signing/revoked_senders.h"
+#include "platform/traffic/signing/tampering.h"
 
 namespace obu {
 namespace {
@@ -16,6 +17,8 @@ constexpr Time64 kValidityAfterEpoch = 120 * kDay;
 /// Signal phase and timing, which only roadside units send.
 constexpr Psid kOtherPsid = 137;
 constexpr std::size_t kBytesCutFromMalformed = 10;
+/// After the version and the content's tag.
+constexpr std::size_t kHashIdOffset = 2;
 
 bool is_encrypted(Form form) {
     return form == Form::Encrypted || form == Form::DamagedCiphertext || form == Form::ForAnother;
@@ -28,8 +31,41 @@ void spoil_key(Credential& credential, const Schemes& schemes) {
     const Blob key = parse_certificate(bytes, schemes).certificate.key.value;
     const std::size_t size = std::min(facts.secret_bytes(), key.size());
     std::fill_n(std::search(bytes.begin(), bytes.end(), key.begin(), key.begin() + size), size, 0xFF);
-    credential.hash = facts.hash(bytes);
+}
+
+std::optional<Tampering> tampering_of(CertificateDefect defect) {
+    if (defect != CertificateDefect::ForgedLattice && defect != CertificateDefect::Stripped) {
+        return std::nullopt;
+    }
+    return defect == CertificateDefect::Stripped ? Tampering::Strip : Tampering::Forge;
+}
+
+std::optional<Tampering> tampering_of(Form form) {
+    if (form != Form::ForgedLattice && form != Form::Stripped) {
+        return std::nullopt;
+    }
+    return form == Form::Stripped ? Tampering::Strip : Tampering::Forge;
+}
+
+/// What is done to a certificate once it has been issued.
+void spoil_certificate(Credential& credential, CertificateDefect defect, const Schemes& schemes) {
+    if (const auto tampering = tampering_of(defect)) {
+        tamper(*tampering, credential.certificate,
+               parse_certificate(credential.certificate, schemes).certificate.signature);
+    } else if (defect == CertificateDefect::KeyOffCurve) {
+        spoil_key(credential, schemes);
+    } else {
+        return;
+    }
+    credential.hash = credential.scheme->facts().hash(credential.certificate);
     credential.id = hashed_id8(credential.hash);
+}
+
+/// It takes a whole page of the receiver's memory for little airtime.
+Bytes lone_fragment(RandomStream random) {
+    constexpr std::size_t kBytes = 32;
+    const Bytes filler(kBytes);
+    return encode_fragment({random.next(), static_cast<std::uint32_t>(random.next()), 0, 2, filler});
 }
 
 }  // namespace
@@ -38,16 +74,18 @@ FrameFactory::FrameFactory(const TrafficParams& params, const Backend& backend, 
                            Time64 epoch)
     : backend_(backend),
       scheme_(*params.scheme),
+      issuer_scheme_(params.issuer_scheme()),
       schemes_(params.schemes),
+      fragment_bytes_(params.fragment_bytes),
       seed_(seed),
       epoch_(epoch),
       is_implicit_(params.certificates == CertificateKind::ByProfile
-                       ? params.profile == Profile::Sae && scheme_.facts().has_implicit_certificates
+                       ? params.profile == Profile::Sae && issuer_scheme_.facts().has_implicit_certificates
                        : params.certificates == CertificateKind::Implicit),
       beacon_(MessageFormat::beacon(params)),
       event_(MessageFormat::event(params)),
-      authority_(backend, scheme_, seed),
-      unknown_authority_(backend, scheme_, seed, "unknown root"),
+      authority_(backend, issuer_scheme_, seed, "obusim root", &scheme_),
+      unknown_authority_(backend, issuer_scheme_, seed, "unknown root", &scheme_),
       ca_certificates_(authority_.certificate()) {
     const bool may_encrypt =
         params.input.kind == InputKind::Script && scheme_.facts().shared_secret_bytes > 0;
@@ -58,6 +96,9 @@ FrameFactory::FrameFactory(const TrafficParams& params, const Backend& backend, 
                                  may_encrypt || params.encrypted_fraction > 0);
     if (may_encrypt) {
         stranger_ = authority_.provision(first_of(Pseudonym::Owner::Stranger), 0, true).decryption;
+    }
+    if (params.authority_scheme != nullptr) {
+        pieces_ = certificate_pieces(keys_.pseudonyms.front().certificate.size(), fragment_bytes_);
     }
     list_revoked_senders(params);
 }
@@ -72,7 +113,7 @@ void FrameFactory::list_revoked_senders(const TrafficParams& params) {
     };
     add_list(is_implicit_, params.revocation_entries);
     // A script's rows can choose the other kind of certificate.
-    if (params.input.kind == InputKind::Script && scheme_.facts().has_implicit_certificates) {
+    if (params.input.kind == InputKind::Script && issuer_scheme_.facts().has_implicit_certificates) {
         add_list(!is_implicit_, 0);
     }
 }
@@ -112,6 +153,9 @@ std::shared_ptr<Pseudonym> FrameFactory::pseudonym(std::uint64_t serial, bool is
     pseudonym->is_implicit = is_implicit;
     pseudonym->defect = defect;
     pseudonym->certificate_bytes = authority_.certificate_bytes(request(serial, is_implicit, defect));
+    if (const auto tampering = tampering_of(defect)) {
+        pseudonym->certificate_bytes -= bytes_saved_by(*tampering, issuer_scheme_);
+    }
     return pseudonym;
 }
 
@@ -129,7 +173,8 @@ const PseudonymKind& FrameFactory::enrol(const Scheme& scheme, std::vector<Psid>
         }
     }
     kinds_.push_back({kinds_.size() + 1, authority, &scheme, std::move(psids),
-                      is_implicit.value_or(is_implicit_) && scheme.facts().has_implicit_certificates});
+                      is_implicit.value_or(is_implicit_) &&
+                          authority->anchor().scheme->facts().has_implicit_certificates});
     return kinds_.back();
 }
 
@@ -165,9 +210,7 @@ const Credential& FrameFactory::credential(Pseudonym& pseudonym, const Prefetch&
     std::call_once(pseudonym.issued, [&] {
         pseudonym.credential = issuer_of(pseudonym).issue(
             request(pseudonym), pseudonym.defect == CertificateDefect::None ? prefetch : Prefetch());
-        if (pseudonym.defect == CertificateDefect::KeyOffCurve) {
-            spoil_key(pseudonym.credential, schemes_);
-        }
+        spoil_certificate(pseudonym.credential, pseudonym.defect, schemes_);
     });
     return pseudonym.credential;
 }
@@ -178,26 +221,52 @@ std::size_t FrameFactory::message_bytes(const FramePlan& plan) const {
     if (plan.form == Form::Unsecured) {
         return encode_unsecured_message(Bytes(payload_bytes)).size();
     }
+    if (plan.form == Form::LoneFragment) {
+        return lone_fragment({0, ""}).size();
+    }
     HeaderInfo header = header_for(plan.payload ? plan.payload->psid : content.psid(), plan.station);
     const Bytes requests(plan.requests ? kRequestBytes * plan.requests->size() : 0);
     header.certificate_requests = requests;
     const Pseudonym& signer = *plan.signer;
-    const std::size_t bytes =
-        signed_message_bytes(payload_bytes, header, plan.attach_certificate ? signer.certificate_bytes : 0,
-                             signer.kind != nullptr ? *signer.kind->scheme : scheme_);
+    const Bytes piece =
+        plan.piece ? encode_piece(Bytes(signer.certificate_bytes), *plan.piece, pieces_) : Bytes();
+    header.certificate_piece = piece;
+    const Scheme& scheme = signer.kind != nullptr ? *signer.kind->scheme : scheme_;
+    const std::size_t bytes = signed_message_bytes(
+        payload_bytes, header, plan.attach_certificate ? signer.certificate_bytes : 0, scheme);
+    if (const auto tampering = tampering_of(plan.form)) {
+        return bytes - bytes_saved_by(*tampering, scheme);
+    }
     if (is_encrypted(plan.form)) {
         return encrypted_message_bytes(bytes, scheme_);
     }
     return plan.form == Form::Malformed ? bytes - kBytesCutFromMalformed : bytes;
 }
 
-std::size_t FrameFactory::own_message_bytes(const OwnMessage& message) const {
-    return signed_message_bytes(message.payload.size(), {message.psid, epoch_, std::nullopt},
-                                message.attach_certificate ? keys_.pseudonyms.front().certificate.size() : 0,
-                                scheme_);
+std::size_t FrameFactory::own_message_bytes(const OwnMessage& message,
+                                            std::optional<std::uint8_t> piece) const {
+    const Bytes& certificate = keys_.pseudonyms.front().certificate;
+    const Bytes content = piece ? encode_piece(certificate, *piece, pieces_) : Bytes();
+    return signed_message_bytes(message.payload.size(), {message.psid, epoch_, std::nullopt, {}, content},
+                                message.attach_certificate && !piece ? certificate.size() : 0, scheme_);
 }
 
 void FrameFactory::complete(Frame& frame, const FramePlan& plan, const Prefetch& prefetch) const {
+    if (!plan.shared) {
+        sign(frame, plan, prefetch);
+        return;
+    }
+    Frame& whole = plan.shared->whole;
+    std::call_once(plan.shared->made, [&] { sign(whole, plan, prefetch); });
+    frame.network = whole.network;
+    frame.psid = whole.psid;
+    frame.sender = whole.sender;
+    frame.message =
+        Fragmentation(whole.message.size(), fragment_bytes_)
+            .frame(whole.message, is_encrypted(plan.form) ? 0 : whole.sender.value_or(0), plan.fragment);
+}
+
+void FrameFactory::sign(Frame& frame, const FramePlan& plan, const Prefetch& prefetch) const {
     const MessageFormat& content = format(plan.is_event);
     const Bytes usual = plan.payload ? Bytes() : content.payload(plan.station);
     const Bytes& payload = plan.payload ? plan.payload->bytes : usual;
@@ -206,6 +275,10 @@ void FrameFactory::complete(Frame& frame, const FramePlan& plan, const Prefetch&
     frame.psid = plan.payload ? plan.payload->psid : content.psid();
     if (plan.form == Form::Unsecured) {
         frame.message = encode_unsecured_message(payload);
+        return;
+    }
+    if (plan.form == Form::LoneFragment) {
+        frame.message = lone_fragment({seed_, "lone fragment", plan.serial});
         return;
     }
 
@@ -218,6 +291,8 @@ void FrameFactory::complete(Frame& frame, const FramePlan& plan, const Prefetch&
     }
     HeaderInfo header = header_for(*frame.psid, plan.station);
     header.certificate_requests = requests;
+    const Bytes piece = plan.piece ? encode_piece(signer.certificate, *plan.piece, pieces_) : Bytes();
+    header.certificate_piece = piece;
     RandomStream nonces(seed_, "nonce", plan.serial);
     SignedMessage message = sign_message(
         backend_, signer,
@@ -228,9 +303,13 @@ void FrameFactory::complete(Frame& frame, const FramePlan& plan, const Prefetch&
     if (plan.form == Form::Malformed) {
         frame.message.resize(frame.message.size() - kBytesCutFromMalformed);
     } else if (plan.form == Form::Unsupported) {
-        // After the version and the content's tag comes the hashId.
         constexpr std::uint8_t kSm3 = 2;
-        frame.message.at(2) = kSm3;
+        frame.message.at(kHashIdOffset) = kSm3;
+    } else if (plan.form == Form::Spoilt) {
+        frame.message[nonces.below(frame.message.size())] ^= 0xFF;
+    } else if (const auto tampering = tampering_of(plan.form)) {
+        const Scheme& left = tamper(*tampering, frame.message, {signer.scheme, message.verify_job.signature});
+        frame.message.at(kHashIdOffset) = left.facts().hash_id;
     } else if (prefetch && plan.signer->defect == CertificateDefect::None) {
         prefetch(message.verify_job);
     }

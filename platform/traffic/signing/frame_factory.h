@@ -39,7 +39,13 @@ public:
                                          CertificateDefect defect = CertificateDefect::None) const;
     /// The size that complete() gives the message, with no curve arithmetic.
     std::size_t message_bytes(const FramePlan& plan) const;
-    std::size_t own_message_bytes(const OwnMessage& message) const;
+    std::size_t own_message_bytes(const OwnMessage& message, std::optional<std::uint8_t> piece) const;
+    /// The frames that the message takes.
+    Fragmentation fragmentation(const FramePlan& plan) const {
+        return {message_bytes(plan), fragment_bytes_};
+    }
+    /// Over how many beacons a certificate of the senders' authority is spread.
+    std::uint8_t pieces() const { return pieces_; }
     const Schemes& schemes() const { return schemes_; }
     /// Fills in all but the frame's number and truth. `prefetch`, if set, gets the receiver's jobs.
     void complete(Frame& frame, const FramePlan& plan, const Prefetch& prefetch) const;
@@ -50,11 +56,15 @@ private:
     CertificateRequest request(const Pseudonym& pseudonym) const;
     const CertificateAuthority& issuer_of(const Pseudonym& pseudonym) const;
     const Credential& credential(Pseudonym& pseudonym, const Prefetch& prefetch) const;
+    void sign(Frame& frame, const FramePlan& plan, const Prefetch& prefetch) const;
     Bytes encrypt(const Bytes& message, const FramePlan& plan, const Prefetch& prefetch) const;
 
     const Backend& backend_;
     const Scheme& scheme_;
+    const Scheme& issuer_scheme_;
     Schemes schemes_;
+    std::size_t fragment_bytes_;
+    std::uint8_t pieces_ = 1;
     std::uint64_t seed_;
     Time64 epoch_;
     bool is_implicit_;

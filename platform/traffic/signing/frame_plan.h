@@ -5,14 +5,26 @@
 #include <mutex>
 #include <optional>
 #include <string>
+#include <vector>
 
+#include "models/lib/wire/fragments.h"
 #include "models/lib/wire/geonetworking.h"
 #include "obusim/credentials.h"
 #include "obusim/station.h"
 
 namespace obu {
 
-enum class CertificateDefect { None, Forged, Expired, NotPermitted, KeyOffCurve, UnknownIssuer, Revoked };
+enum class CertificateDefect {
+    None,
+    Forged,
+    Expired,
+    NotPermitted,
+    KeyOffCurve,
+    UnknownIssuer,
+    Revoked,
+    ForgedLattice,
+    Stripped
+};
 
 class CertificateAuthority;
 
@@ -40,12 +52,33 @@ struct Pseudonym {
     /// Null for the profile's.
     const PseudonymKind* kind = nullptr;
 
+    /// The planner's alone.
+    PieceTurns piece_turns;
+
     std::once_flag issued;
     Credential credential;
 };
 
 /// What becomes of a message on its way to the air.
-enum class Form { Signed, Encrypted, DamagedCiphertext, ForAnother, Unsecured, Malformed, Unsupported };
+enum class Form {
+    Signed,
+    Encrypted,
+    DamagedCiphertext,
+    ForAnother,
+    Unsecured,
+    Malformed,
+    Unsupported,
+    ForgedLattice,
+    Stripped,
+    Spoilt,
+    LoneFragment
+};
+
+/// The message that several frames share. The first of them to need it signs it, on any thread.
+struct SharedMessage {
+    std::once_flag made;
+    Frame whole;
+};
 
 /// All that fixes a frame's bytes, so a copy of the plan is a replay.
 struct FramePlan {
@@ -60,7 +93,23 @@ struct FramePlan {
     /// As in Broadcast.
     std::shared_ptr<const Payload> payload = {};
     std::shared_ptr<const Signers> requests = {};
+    /// Of the certificate, if the message carries one in its place.
+    std::optional<std::uint8_t> piece = {};
+    /// Which of that message's fragments the frame is.
+    std::uint8_t fragment = 0;
+    /// Null if the frame is a whole message.
+    std::shared_ptr<SharedMessage> shared = {};
 };
+
+/// The plans of the `count` frames in which a message is sent.
+inline std::vector<FramePlan> in_frames(FramePlan message, std::size_t count) {
+    message.shared = count > 1 ? std::make_shared<SharedMessage>() : nullptr;
+    std::vector<FramePlan> frames;
+    for (; frames.size() < count; ++message.fragment) {
+        frames.push_back(message);
+    }
+    return frames;
+}
 
 /// What the OBU has put on the air.
 struct OwnFrame {

@@ -28,8 +28,9 @@ std::optional<OwnFrame> OwnFrameReader::read(ByteSpan message, const FrameFactor
     const auto& own = factory.keys().pseudonyms;
     const auto signer = std::find_if(own.begin(), own.end(),
                                      [id = data.signer()](const Credential& held) { return held.id == id; });
+    const auto piece = read_piece(data.certificate_piece);
     OwnFrame frame{message.size(), static_cast<std::uint64_t>(signer - own.begin()),
-                   data.certificate.has_value()};
+                   data.certificate || (piece && piece->index + 1 == piece->count)};
     Signers requests;
     for (OerReader in(data.certificate_requests); in.remaining() > 0;) {
         const auto place = signers_.find(static_cast<std::uint32_t>(in.number(kRequestBytes)));

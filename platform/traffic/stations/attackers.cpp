@@ -61,6 +61,28 @@ private:
     PoissonProcess times_;
 };
 
+/// Sends first fragments at random times, and never the rest.
+class FragmentFlooder final : public Attacker {
+public:
+    FragmentFlooder(Scene& scene, const TrafficParams& params, std::uint64_t seed)
+        : Attacker(scene, params),
+          times_(params.fragment_flood_hz, {seed, "fragment flood"}),
+          fragment_{scene.new_pseudonym()} {
+        fragment_.damage = Damage::LoneFragment;
+    }
+
+    SimTime next_time() const override { return times_.next_time(); }
+
+    void step() override {
+        times_.advance();
+        scene_.send(fragment_, on_channel(0));
+    }
+
+private:
+    PoissonProcess times_;
+    Broadcast fragment_;
+};
+
 /// Records a share of the honest frames, and sends each again after a fixed delay.
 class Replayer final : public Attacker {
 public:
@@ -104,11 +126,12 @@ template <typename Kind>
 StationType attacker_type(std::string name, std::vector<PartKey> keys) {
     keys.push_back({number_key("traffic.attacker_distance_m", 20, 0, 100'000, "m",
                                "Of the attacker who replays or floods."),
-                    "traffic.replay_fraction or traffic.flood_hz above 0", [](const TrafficParams& params) {
+                    "traffic.replay_fraction, traffic.flood_hz or traffic.fragment_flood_hz above 0",
+                    [](const TrafficParams& params) {
                         const auto is_on = [&](const char* key) {
                             return params.options.count(key) > 0 && params.number(key) > 0;
                         };
-                        return is_on(kReplayKey) || is_on(kFloodKey);
+                        return is_on(kReplayKey) || is_on(kFloodKey) || params.fragment_flood_hz > 0;
                     }});
     return {std::move(name), keys,
             [strength = keys.front().spec.name](Scene& scene, const TrafficParams& params,
@@ -124,6 +147,14 @@ StationType flooding_attacker() {
     return attacker_type<Flooder>(
         "flood", {{number_key(kFloodKey, 0, 0, 100'000, "Hz",
                               "An attacker's beacons, each under a new valid certificate.")}});
+}
+
+StationType fragment_flooding_attacker() {
+    return {"fragment flood", {}, [](Scene& scene, const TrafficParams& params, const TrafficRun& run) {
+                return params.fragment_flood_hz > 0
+                           ? std::make_unique<FragmentFlooder>(scene, params, run.seed)
+                           : nullptr;
+            }};
 }
 
 StationType replaying_attacker() {

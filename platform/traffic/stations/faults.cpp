@@ -43,6 +43,10 @@ CertificateDefect defect_of(Damage damage) {
             return CertificateDefect::UnknownIssuer;
         case Damage::Revoked:
             return CertificateDefect::Revoked;
+        case Damage::ForgedLatticeCertificate:
+            return CertificateDefect::ForgedLattice;
+        case Damage::StrippedCertificate:
+            return CertificateDefect::Stripped;
         default:
             return CertificateDefect::None;
     }
@@ -62,7 +66,17 @@ Fault apply(Damage damage, FramePlan& plan) {
             return Fault::ForgedSignature;
         case Damage::ForgedCertificate:
         case Damage::KeyOffCurve:
+        case Damage::ForgedLatticeCertificate:
+        case Damage::StrippedCertificate:
             return Fault::ForgedCertificate;
+        case Damage::ForgedLatticeSignature:
+            return with_form(Form::ForgedLattice, Fault::ForgedSignature);
+        case Damage::StrippedSignature:
+            return with_form(Form::Stripped, Fault::ForgedSignature);
+        case Damage::SpoiltFragment:
+            return with_form(Form::Spoilt, Fault::ForgedSignature);
+        case Damage::LoneFragment:
+            return with_form(Form::LoneFragment, Fault::Malformed);
         case Damage::ExpiredCertificate:
             return Fault::ExpiredCertificate;
         case Damage::NotPermitted:
@@ -102,12 +116,21 @@ std::vector<PartKey> DamageLottery::keys() {
 
 DamageLottery::DamageLottery(const TrafficParams& params, std::uint64_t seed) : random_(seed, "faults") {
     double total = 0;
-    for (const DamageKey& key : kDamageKeys) {
-        if (const double share = params.number(key.name); share > 0) {
-            shares_.emplace_back(key.damage, share);
+    const auto add = [&](Damage damage, double share) {
+        if (share > 0) {
+            shares_.emplace_back(damage, share);
             total += share;
         }
+    };
+    for (const DamageKey& key : kDamageKeys) {
+        add(key.damage, params.number(key.name));
     }
+    // Where only the CAs have a lattice signature, it is the certificate's that is attacked.
+    const bool is_partial = params.authority_scheme != nullptr;
+    add(is_partial ? Damage::ForgedLatticeCertificate : Damage::ForgedLatticeSignature,
+        params.forged_lattice_fraction);
+    add(is_partial ? Damage::StrippedCertificate : Damage::StrippedSignature, params.stripped_fraction);
+    add(Damage::SpoiltFragment, params.spoilt_fragment_fraction);
     if (total > 1 + 1e-9) {
         throw InputError(fmt::format(
             "traffic.forged_fraction and the other shares of faulty messages add up to {:g}; a message has "

@@ -9,7 +9,7 @@
 
 namespace obu {
 
-inline constexpr std::array<std::string_view, 15> kDamageNames{"none",
+inline constexpr std::array<std::string_view, 21> kDamageNames{"none",
                                                                "forged_signature",
                                                                "forged_certificate",
                                                                "expired_certificate",
@@ -23,7 +23,13 @@ inline constexpr std::array<std::string_view, 15> kDamageNames{"none",
                                                                "unsecured",
                                                                "damaged_ciphertext",
                                                                "wrong_recipient",
-                                                               "revoked"};
+                                                               "revoked",
+                                                               "forged_lattice_signature",
+                                                               "forged_lattice_certificate",
+                                                               "stripped_signature",
+                                                               "stripped_certificate",
+                                                               "spoilt_fragment",
+                                                               "lone_fragment"};
 
 /// What the damage does to the certificate. If anything, the plan needs a signer with that defect.
 CertificateDefect defect_of(Damage damage);

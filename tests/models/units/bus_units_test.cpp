@@ -90,7 +90,7 @@ TEST(KeyContainer, NoOffsetYieldsAPrivateKeyNotEvenToTheDebugger) {
         }
         EXPECT_EQ(readable, 6) << "issuer, pseudonym, recipient and three certificates";
     });
-    EXPECT_EQ(keys.private_key(1), credential(2).private_key);
+    EXPECT_EQ(keys.private_key(1, ecdsa_on(CurveId::P256)), credential(2).private_key);
 }
 
 TEST(KeyContainer, PseudonymsTakeTurnsAndTheDecryptionKeyIsNotAmongThem) {

@@ -123,6 +123,10 @@ std::vector<const Scheme*> ecdsa_on_every_curve() {
     return schemes;
 }
 
+bool is_ecdsa(const Scheme& scheme) {
+    return dynamic_cast<const Ecdsa*>(&scheme) != nullptr;
+}
+
 SchemeType ecdsa_type() {
     std::vector<std::string> curves;
     for (const Scheme* scheme : ecdsa_on_every_curve()) {

@@ -40,6 +40,8 @@ private:
 /// Those of CurveId, in its order, and then the 384-bit ones.
 std::vector<const Scheme*> ecdsa_on_every_curve();
 
+bool is_ecdsa(const Scheme& scheme);
+
 /// On NIST P-384 and brainpoolP384r1, which are wider than the engines' numbers.
 std::vector<const Scheme*> wide_ecdsa();
 

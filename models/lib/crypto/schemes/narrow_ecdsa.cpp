@@ -4,6 +4,7 @@
 #include <array>
 
 #include "models/lib/crypto/schemes/ecdsa.h"
+#include "models/lib/crypto/schemes/hybrid.h"
 #include "obusim/ec_job.h"
 
 namespace obu {
@@ -134,6 +135,9 @@ JobResult in_bytes(const Job& job, const EcResult& result) {
 }
 
 JobResult EcBackend::run(const Job& job) const {
+    if (const Hybrid* hybrid = as_hybrid(job.scheme)) {
+        return hybrid->run_on(*this, job);
+    }
     return curve_under(*job.scheme) ? in_bytes(job, compute(in_numbers(job))) : job.scheme->compute(job);
 }
 

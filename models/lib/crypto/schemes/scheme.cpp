@@ -6,6 +6,7 @@
 #include <stdexcept>
 
 #include "models/lib/crypto/schemes/ecdsa.h"
+#include "models/lib/crypto/schemes/lattice.h"
 #include "obusim/errors.h"
 
 namespace obu {
@@ -98,7 +99,9 @@ const Schemes& ecdsa_schemes() {
 }
 
 SchemeRegistry builtin_schemes() {
-    return {ecdsa_type()};
+    SchemeRegistry schemes = lattice_scheme_types();
+    schemes.insert(schemes.begin(), ecdsa_type());
+    return schemes;
 }
 
 Blob leading_bits(ByteSpan bytes, unsigned bits) {

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <vector>
 
+#include "models/lib/wire/fragments.h"
+
 namespace obu {
 
 void CaptureContents::add(const std::string& kind) {
@@ -12,9 +14,17 @@ void CaptureContents::add(const std::string& kind) {
     ++total_;
 }
 
-void CaptureContents::add(const V2xPacket& packet) {
+void CaptureContents::add(const V2xPacket& packet, const Schemes& schemes, bool joins_fragments) {
+    if (packet.has_envelope && read_fragment(packet.message)) {
+        has_readable_ = has_readable_ || joins_fragments;
+        add(joins_fragments
+                ? "with a fragment of a message"
+                : "with a fragment of a post-quantum message (set security.scheme and security.hybrid)");
+        return;
+    }
     using Kind = SecuredMessage::Kind;
-    const Kind kind = packet.has_envelope ? parse_secured_message(packet.message).kind : Kind::Unsecured;
+    const Kind kind =
+        packet.has_envelope ? parse_secured_message(packet.message, schemes).kind : Kind::Unsecured;
     has_readable_ = has_readable_ || (kind != Kind::Malformed && kind != Kind::Unsupported);
     add(kind == Kind::Malformed     ? "with a message that is malformed or cut short"
         : kind == Kind::Unsupported ? "with an algorithm or a content that is not supported"

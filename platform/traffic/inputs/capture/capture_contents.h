@@ -14,7 +14,7 @@ public:
     /// `kind` follows "12 frames", as "of UDP to port 53" does.
     void add(const std::string& kind);
     /// By what its message is.
-    void add(const V2xPacket& packet);
+    void add(const V2xPacket& packet, const Schemes& schemes, bool joins_fragments);
 
     /// Whether a message was added that the OBU can parse.
     bool has_readable() const { return has_readable_; }

@@ -8,6 +8,7 @@
 #include <tuple>
 #include <utility>
 
+#include "models/lib/wire/fragments.h"
 #include "models/lib/wire/link.h"
 #include "obusim/errors.h"
 #include "obusim/secured_message.h"
@@ -160,7 +161,7 @@ private:
             return std::nullopt;
         }
         if (packet) {
-            contents_.add(*packet);
+            contents_.add(*packet, params_.schemes, params_.has_fragments);
         } else if (link) {
             contents_.add(describe_other_traffic(*link, record.bytes, record.is_whole));
         } else if (record.link_type == kNoLink) {
@@ -181,7 +182,7 @@ private:
             } else if (const auto packet = v2x_packet_of(*record)) {
                 Waiting& added = waiting_.emplace_back();
                 added.stamp = record->stamp;
-                added.frame = received_frame(record->number, *packet);
+                added.frame = received_frame(record->number, *packet, params_.schemes);
                 added.ignored_before = std::exchange(ignored_pending_, 0);
                 added.is_snapped = !record->is_whole;
                 added.is_fragment = packet->is_fragment;
@@ -266,18 +267,20 @@ private:
 
 }  // namespace
 
-Frame received_frame(std::uint64_t number, const V2xPacket& packet) {
+Frame received_frame(std::uint64_t number, const V2xPacket& packet, const Schemes& schemes) {
     Frame frame;
     frame.number = number;
     frame.message = packet.message.copy();
     frame.has_envelope = packet.has_envelope;
     frame.network = packet.network;
     frame.psid = packet.psid;
-    const SecuredMessage message = parse_secured_message(packet.message);
+    const SecuredMessage message = parse_secured_message(packet.message, schemes);
     if (packet.has_envelope && message.kind == SecuredMessage::Kind::Signed) {
         const SignedData& data = message.signed_data;
         frame.psid = data.psid;
         frame.sender = data.signer();
+    } else if (const auto fragment = read_fragment(packet.message)) {
+        frame.sender = fragment->signer;
     }
     return frame;
 }
@@ -294,8 +297,13 @@ InputType capture_input() {
     };
     return {"pcap", InputKind::Recording, true, keys, [](const TrafficParams& params, const TrafficRun& run) {
                 const CaptureParams capture{
-                    params.file, params.number("traffic.replay_speed"), run.duration, run.warmup,
-                    std::get<std::string>(params.option("traffic.own_frames")) == "receive"};
+                    params.file,
+                    params.number("traffic.replay_speed"),
+                    run.duration,
+                    run.warmup,
+                    std::get<std::string>(params.option("traffic.own_frames")) == "receive",
+                    params.schemes,
+                    params.fragment_bytes > 0};
                 return traffic_from(make_capture_source(capture), params, run);
             }};
 }

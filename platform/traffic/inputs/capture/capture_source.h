@@ -18,10 +18,13 @@ struct CaptureParams {
     SimTime warmup{};
     /// Takes the frames that the recording station sent for received ones.
     bool receives_own_frames = false;
+    Schemes schemes = {};
+    /// The OBU joins fragments, so a file of nothing else is worth replaying.
+    bool has_fragments = false;
 };
 
 /// With the signer and the psid that its message names.
-Frame received_frame(std::uint64_t number, const V2xPacket& packet);
+Frame received_frame(std::uint64_t number, const V2xPacket& packet, const Schemes& schemes = ecdsa_schemes());
 
 /// Replays a capture or a log. Its earliest V2X frame arrives within the run's first microsecond, and
 /// each frame sets the vehicle's clock to its stamp. Throws InputError.

@@ -55,7 +55,7 @@ void LogReader::find_first_stamp() {
         }
         const V2xPacket packet = read_logged_packet(leading_.emplace_back(std::move(*entry)));
         stamp_ = generation_stamp(packet);
-        contents.add(packet);
+        contents.add(packet, ecdsa_schemes(), true);
     }
     if (!stamp_ && !leading_.empty()) {
         throw InputError(

@@ -169,6 +169,9 @@ private:
             table_.fail(
                 "the OBU makes its own messages, so they take no fault, encryption or kind of certificate");
         }
+        if (row.damage == Damage::LoneFragment && row.expected) {
+            table_.fail("a lone fragment is no message, so it takes no outcome");
+        }
         if (row.action == ScriptRow::Action::PseudonymChange &&
             (is_spoilt || row.expected || row.expects_routing || row.expected_pseudonym)) {
             table_.fail(

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <deque>
 #include <sstream>
 
 #include "models/lib/files/files.h"
@@ -22,7 +23,7 @@ public:
           senders_(script_.senders.size(), Sender{factory.is_implicit()}) {}
 
     std::optional<PlannedStimulus> next() override {
-        while (position_ < script_.rows.size()) {
+        while (frames_due_.empty() && position_ < script_.rows.size()) {
             const ScriptRow& row = script_.rows[position_++];
             const bool is_change = row.action == ScriptRow::Action::PseudonymChange;
             if (!row.sender) {
@@ -40,12 +41,19 @@ public:
             }
             const Fault fault =
                 row.is_replay && sender.last_fault == Fault::None ? Fault::Replay : sender.last_fault;
-            Frame frame{++frames_};
-            frame.truth = {row.sender, sender.distance_m,  fault, sender.last.is_event, row.expected,
-                           row.line,   row.expects_routing};
-            return planned(row, std::move(frame), sender.last);
+            for (const FramePlan& plan :
+                 in_frames(sender.last, factory_.fragmentation(sender.last).count())) {
+                Frame frame{++frames_};
+                frame.truth = {row.sender, sender.distance_m, fault, plan.is_event, row.expected, row.line, row.expects_routing};
+                frames_due_.push_back(*planned(row, std::move(frame), plan));
+            }
         }
-        return std::nullopt;
+        if (frames_due_.empty()) {
+            return std::nullopt;
+        }
+        std::optional<PlannedStimulus> first = std::move(frames_due_.front());
+        frames_due_.pop_front();
+        return first;
     }
 
     Tally tally() const override { return {}; }
@@ -113,6 +121,8 @@ private:
     const FrameFactory& factory_;
     const Plane plane_ = Plane::in_metres();
     std::vector<Sender> senders_;
+    /// Of the last row's message.
+    std::deque<PlannedStimulus> frames_due_;
     std::size_t position_ = 0;
     std::uint64_t frames_ = 0;
 };

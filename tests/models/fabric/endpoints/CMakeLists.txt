@@ -1,0 +1,1 @@
+obusim_tests(endpoints obusim_endpoints)
