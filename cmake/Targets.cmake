@@ -6,7 +6,12 @@ function(obusim_set_options target)
     # GCC takes a source that a unity file includes for a header, and warns of its file-local types.
     target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
     # Most of a source's time goes to the headers of SystemC and the standard library, so they are read once.
-    set_target_properties(${target} PROPERTIES UNITY_BUILD ${OBUSIM_UNITY} UNITY_BUILD_BATCH_SIZE 12)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ${OBUSIM_UNITY} UNITY_BUILD_BATCH_SIZE 24)
+endfunction()
+
+# For code that runs before or after a simulation, or at a person's pace. It compiles in under half the time.
+function(obusim_optimise_lightly target)
+    target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-Og>)
 endfunction()
 
 # For a program that runs the SystemC kernel. Does nothing unless the flags ask for AddressSanitizer.
@@ -17,21 +22,36 @@ function(obusim_add_sanitizer_hooks target)
     endif()
 endfunction()
 
-# obusim_library(NAME [API headers...] [PUBLIC libs...] [PRIVATE libs...]): the target obusim_NAME, which users
-# know as obusim::NAME, from the sources in and below this folder. API names its headers in include/obusim, and
-# PUBLIC is for what its headers include.
+# obusim_library(NAME [API headers...] [COLD folders...] [PUBLIC libs...] [PRIVATE libs...]): the target
+# obusim_NAME, which users know as obusim::NAME, from the sources in and below this folder. API names its headers
+# in include/obusim, COLD the folders to optimise lightly, and PUBLIC is for what its headers include.
 function(obusim_library name)
-    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "API;PUBLIC;PRIVATE")
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "API;COLD;PUBLIC;PRIVATE")
+    set(targets obusim_${name})
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+    if(arg_COLD AND NOT arg_COLD STREQUAL ".")
+        list(TRANSFORM arg_COLD APPEND /*.cpp)
+        file(GLOB_RECURSE cold_sources ${arg_COLD})
+        list(REMOVE_ITEM sources ${cold_sources})
+        add_library(obusim_${name}_cold OBJECT ${cold_sources})
+        list(APPEND sources $<TARGET_OBJECTS:obusim_${name}_cold>)
+        list(APPEND targets obusim_${name}_cold)
+    endif()
     add_library(obusim_${name} STATIC ${sources})
     add_library(obusim::${name} ALIAS obusim_${name})
     set_target_properties(obusim_${name} PROPERTIES EXPORT_NAME ${name} OBUSIM_API "${arg_API}")
     set_property(GLOBAL APPEND PROPERTY OBUSIM_LIBRARIES obusim_${name})
-    target_link_libraries(obusim_${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
-    obusim_set_options(obusim_${name})
-    # Fit for a shared object. No one replaces its functions there, so they may still be inlined.
-    set_target_properties(obusim_${name} PROPERTIES POSITION_INDEPENDENT_CODE ON)
-    target_compile_options(obusim_${name} PRIVATE -fno-semantic-interposition)
+    foreach(target ${targets})
+        target_link_libraries(${target} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
+        obusim_set_options(${target})
+        # Fit for a shared object. No one replaces its functions there, so they may still be inlined.
+        set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+        target_compile_options(${target} PRIVATE -fno-semantic-interposition)
+    endforeach()
+    if(arg_COLD)
+        list(GET targets -1 cold_target)
+        obusim_optimise_lightly(${cold_target})
+    endif()
 endfunction()
 
 # obusim_embed(TARGET FUNCTION DIRECTORY GLOB...): builds the matching text files into TARGET, which

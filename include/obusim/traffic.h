@@ -117,6 +117,8 @@ struct TrafficRun {
     /// The caller serves Source::hear_obu(). If not, stations hear the OBU's frames as the vehicle asks for
     /// them.
     bool reports_own_frames = false;
+    /// make_traffic() fills in the user's, for the input.
+    std::vector<TrustAnchor> trust_anchors = {};
 };
 
 inline constexpr std::size_t kMaxFramesAhead = 1024;

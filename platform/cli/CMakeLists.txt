@@ -23,7 +23,6 @@ target_link_libraries(obusim PRIVATE
     nlohmann_json::nlohmann_json
     SystemC::systemc)
 set_source_files_properties(version.cpp PROPERTIES COMPILE_DEFINITIONS OBUSIM_VERSION="${PROJECT_VERSION}")
-# Optimising the parser of a dozen words costs more time than it saves.
-set_source_files_properties(command_line.cpp PROPERTIES COMPILE_OPTIONS -O0)
 obusim_set_options(obusim)
+obusim_optimise_lightly(obusim)
 obusim_add_sanitizer_hooks(obusim)

@@ -7,6 +7,7 @@
 
 #include "models/lib/crypto/known_key_backend.h"
 #include "models/lib/crypto/memo_backend.h"
+#include "models/lib/crypto/recurring_key_backend.h"
 #include "obusim/errors.h"
 #include "obusim/simulation.h"
 
@@ -17,6 +18,8 @@ namespace {
 constexpr std::size_t kMemoJobs = 8 * kMaxFramesAhead;
 /// Several times the senders of the densest road, since keys displace each other at random.
 constexpr std::size_t kKnownKeys = 16384;
+/// The senders of a full channel.
+constexpr std::size_t kRecurringKeys = 512;
 
 unsigned threads_of(const RunParams& run) {
     // A tag costs less than handing it from one thread to another.
@@ -77,7 +80,8 @@ Setup::Setup(const Settings& settings, bool reports_own_frames) : obu(settings.o
     TrafficRun run;
     run.backend = crypto == CryptoMode::None ? &tag_backend() : &openssl_backend();
     if (crypto == CryptoMode::Openssl) {
-        known_keys = std::make_unique<KnownKeyBackend>(openssl_backend(), kKnownKeys);
+        recurring_keys = std::make_unique<RecurringKeyBackend>(openssl_backend(), kRecurringKeys);
+        known_keys = std::make_unique<KnownKeyBackend>(*recurring_keys, kKnownKeys);
         run.backend = known_keys.get();
     }
     run.threads = threads_of(settings.run);

@@ -14,6 +14,7 @@ struct Setup {
     explicit Setup(const Settings& settings, bool reports_own_frames = true);
 
     /// The arithmetic of senders and OBU under `openssl`.
+    std::unique_ptr<EcBackend> recurring_keys;
     std::unique_ptr<EcBackend> known_keys;
     /// What worker threads have computed ahead, if there are any. It outlives the traffic, which owns them.
     std::unique_ptr<EcBackend> memo;

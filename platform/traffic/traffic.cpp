@@ -60,12 +60,13 @@ Traffic traffic_from(std::unique_ptr<Source> frames, const TrafficParams& params
 
 Traffic make_traffic(const TrafficParams& params, const TrafficRun& run) {
     check(params, run);
-    const std::vector<TrustAnchor> users_anchors = load_trust_anchors(params.trust_anchors, params.schemes);
+    TrafficRun for_input = run;
+    for_input.trust_anchors = load_trust_anchors(params.trust_anchors, params.schemes);
     Revocations revocations =
         load_revocation_lists(params.revocation_lists, params.trust_anchors, params.schemes);
-    Traffic traffic = params.input.create(params, run);
+    Traffic traffic = params.input.create(params, for_input);
     auto& anchors = traffic.keys.trust_anchors;
-    for (const TrustAnchor& anchor : users_anchors) {
+    for (const TrustAnchor& anchor : for_input.trust_anchors) {
         if (std::none_of(anchors.begin(), anchors.end(),
                          [&](const auto& held) { return held.id == anchor.id; })) {
             anchors.push_back(anchor);

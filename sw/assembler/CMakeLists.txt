@@ -1,1 +1,1 @@
-obusim_library(assembler API assembler.h PUBLIC obusim_picoblaze PRIVATE obusim_files)
+obusim_library(assembler COLD . API assembler.h PUBLIC obusim_picoblaze PRIVATE obusim_files)

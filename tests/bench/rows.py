@@ -128,19 +128,63 @@ def _scaling(host: Host, _: Baseline) -> Sample:
     return Sample(many.cpu_s / many.offered * 1e6, few.cpu_s / few.offered * 1e6)
 
 
-def _memory(host: Host, _: Baseline) -> Sample:
-    long, short = (_heavy(host, "none", seconds, {"output.messages": "true"}) for seconds in (50, 5))
-    return Sample(long.peak_mb, short.peak_mb)
+def _jam(radio: str, host: Host, duration_s: float) -> Run:
+    settings: Settings = {
+        "channel.model": radio,
+        "cache.entries": 4096,
+        "output.messages": "false",
+        "run.crypto": "none",
+        "run.duration_s": duration_s,
+    }
+    return host.run(settings, "jam", "etsi", "huang", "--require=rx.design_loss<0.02")
 
 
-def _trace_memory(host: Host, _: Baseline) -> Sample:
-    def peak_mb(duration_s: int) -> float:
-        trace = host.scratch / "trace.xml"
-        write_sumo_trace(trace, duration_s)
-        settings = {"traffic.file": str(trace), "traffic.ego": "ego", "run.crypto": "none"}
-        return host.run(settings, "sumo", "huang", _KEEPS_UP).peak_mb
+def _jam_rate(radio: str, host: Host, openssl: Baseline) -> Sample:
+    run = _jam(radio, host, 60)
+    return _against_floor(run, run.cpu_s, openssl)
 
-    return Sample(peak_mb(300), peak_mb(30))
+
+@cache
+def _recording(host: Host, duration_s: float) -> Settings:
+    """Of 100 senders, whose private keys the replay does not know."""
+    more: Settings = {"traffic.neighbours": 100, "traffic.own_beacon_hz": 0, "output.pcap": "true"}
+    _heavy(host, "openssl", duration_s, more)
+    folder = (host.scratch / "out").rename(host.scratch / f"recording-{duration_s}")
+    return {"traffic.file": str(folder / "air.pcap"), "security.trust_anchors": str(folder / "ca.oer")}
+
+
+def _replay(host: Host, duration_s: float, threads: int = 1) -> Run:
+    settings = {"cache.entries": 512, "output.messages": "false", "run.threads": threads}
+    return host.run({**_recording(host, duration_s), **settings}, "capture", "huang", _KEEPS_UP)
+
+
+def _capture_rate(threads: int, host: Host, openssl: Baseline) -> Sample:
+    run = _replay(host, 60, threads)
+    host_s = run.cpu_s if threads == 1 else run.wall_s
+    return Sample(run.offered / host_s, openssl().verify, run.simulated_s / host_s)
+
+
+def _neighbours(host: Host, duration_s: float) -> Run:
+    return _heavy(host, "none", duration_s, {"output.messages": "true"})
+
+
+def _poisson(host: Host, duration_s: float) -> Run:
+    return _heavy(host, "none", duration_s, {"traffic.source": "poisson", "traffic.rate_hz": 4000})
+
+
+def _trace(host: Host, duration_s: float) -> Run:
+    trace = host.scratch / "trace.xml"
+    write_sumo_trace(trace, int(duration_s))
+    settings = {"traffic.file": str(trace), "traffic.ego": "ego", "run.crypto": "none"}
+    return host.run(settings, "sumo", "huang", _KEEPS_UP)
+
+
+def _memory(name: str, what: str, run: Callable[[Host, float], Run], short_s: float) -> Row:
+    def measure(host: Host, _: Baseline) -> Sample:
+        return Sample(run(host, 10 * short_s).peak_mb, run(host, short_s).peak_mb)
+
+    what = f"Peak memory, {10 * short_s:g} s of {what}"
+    return Row(name, what, "MB", f"{short_s:g} s", measure, at_most=1.05, measured_below=100, max_rounds=1)
 
 
 def _served(host: Host, obus: int, duration_s: int) -> Served:
@@ -196,11 +240,20 @@ def _rate(name: str, what: str, measure: Callable[[Host, Baseline], Sample], at_
     return Row(name, what, "messages/s", "the floor", measure, at_least=at_least)
 
 
+def _capture(name: str, how: str, threads: int, at_least: float) -> Row:
+    what, measure = f"A long capture, {how}", partial(_capture_rate, threads)
+    return Row(name, what, "messages/s", "OpenSSL verifications", measure, at_least=at_least)
+
+
 ROWS = (
-    _rate("openssl", "Heavy load, `openssl`, one thread", partial(_one_thread, "openssl", "lt", 10), 0.9),
-    _rate("two-threads", "Heavy load, `openssl`, two threads", _two_threads, 1.6),
-    _rate("none-lt", "Heavy load, `none`, loosely timed", partial(_one_thread, "none", "lt", 30), 10),
-    _rate("none-at", "Heavy load, `none`, approximately timed", partial(_one_thread, "none", "at", 20), 4),
+    _rate("openssl", "Heavy load, `openssl`, one thread", partial(_one_thread, "openssl", "lt", 10), 2.5),
+    _rate("two-threads", "Heavy load, `openssl`, two threads", _two_threads, 4.5),
+    _rate("none-lt", "Heavy load, `none`, loosely timed", partial(_one_thread, "none", "lt", 30), 15),
+    _rate("none-at", "Heavy load, `none`, approximately timed", partial(_one_thread, "none", "at", 20), 10),
+    _rate("jam-80211p", "`jam etsi` on 802.11p, `none`", partial(_jam_rate, "80211p"), 5),
+    _rate("jam-cv2x", "`jam etsi` on C-V2X, `none`", partial(_jam_rate, "cv2x"), 5),
+    _capture("capture", "one thread", 1, 1.3),
+    _capture("capture-two-threads", "two threads", 2, 2.3),
     _rate("default", "Default scenario, one thread", _default_scenario, 0.5),
     _datapath("glas", 25),
     _datapath("huang", 15),
@@ -218,25 +271,12 @@ ROWS = (
     Row("rv32", "Bare RV32 core, instructions", "/s", "OpenSSL verifications", _rv32_core, at_least=10_000),
     Row("polling", "Polling firmware", "messages/s", "shipped firmware", _polling, at_least=0.2),
     Row("scaling", "A message among 4,000 neighbours", "µs", "among 400", _scaling, at_most=1.2),
-    Row(
-        "memory",
-        "Peak memory, 50 s of heavy load",
-        "MB",
-        "5 s",
-        _memory,
-        at_most=1.2,
-        measured_below=100,
-        max_rounds=3,
-    ),
-    Row(
-        "trace-memory",
-        "Peak memory, 300 s of SUMO trace",
-        "MB",
-        "30 s",
-        _trace_memory,
-        at_most=1.2,
-        max_rounds=3,
-    ),
+    _memory("memory", "heavy load", _neighbours, 5),
+    _memory("poisson-memory", "Poisson arrivals", _poisson, 5),
+    _memory("trace-memory", "a SUMO trace", _trace, 30),
+    _memory("capture-memory", "a capture", _replay, 6),
+    _memory("80211p-memory", "`jam etsi` on 802.11p", partial(_jam, "80211p"), 20),
+    _memory("cv2x-memory", "`jam etsi` on C-V2X", partial(_jam, "cv2x"), 20),
     Row("serve", "A message among 200 served OBUs", "µs", "one OBU", _serving, at_most=1.5),
     Row(
         "serve-memory",

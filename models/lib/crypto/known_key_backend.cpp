@@ -14,7 +14,17 @@ EcResult KnownKeyBackend::compute(const EcJob& job) const {
     if (result.ok && (job.op == EcOp::Multiply || job.op == EcOp::MultiplyAdd)) {
         learn(job, result.point);
     }
+    if (result.ok && job.op == EcOp::Sign) {
+        const std::lock_guard lock(mutex_);
+        place_of(job.k) = {job.curve, job.k, result.r};
+    }
     return result;
+}
+
+std::optional<U256> KnownKeyBackend::r_of(CurveId curve, const U256& k) const {
+    const std::lock_guard lock(mutex_);
+    const Nonce& nonce = place_of(k);
+    return !k.is_zero() && nonce.curve == curve && nonce.k == k ? std::optional(nonce.r) : std::nullopt;
 }
 
 std::optional<U256> KnownKeyBackend::scalar_of(CurveId curve, const Point& point) const {
@@ -42,6 +52,9 @@ EcResult KnownKeyBackend::verify(const EcJob& job, const U256& scalar) const {
     const auto [u1, u2] = verification_scalars(job);
     EcJob multiply{EcOp::Multiply, job.curve};
     multiply.k = curve.mod_n.add(u1, curve.mod_n.mul(u2, scalar));
+    if (const auto r = r_of(job.curve, multiply.k)) {
+        return {*r == job.r};
+    }
     multiply.p = curve.generator;
     // A zero scalar fails, as a sum at infinity must.
     const EcResult sum = inner_.compute(multiply);

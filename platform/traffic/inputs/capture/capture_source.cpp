@@ -15,6 +15,7 @@
 #include "obusim/traffic.h"
 #include "platform/traffic/inputs/capture/capture_contents.h"
 #include "platform/traffic/inputs/capture/capture_file.h"
+#include "platform/traffic/inputs/capture/verify_ahead.h"
 #include "platform/traffic/registries.h"
 
 namespace obu {
@@ -100,6 +101,9 @@ public:
         waiting_.pop_back();
         played_until_ = due.time;
         count(due, time);
+        if (params_.ahead) {
+            params_.ahead->advance();
+        }
         return Stimulus{time, std::nullopt, std::move(due.frame), to_time64(due.stamp)};
     }
 
@@ -188,6 +192,9 @@ private:
                 added.is_fragment = packet->is_fragment;
                 added.has_own_time = record->has_own_time;
                 place_in_time(added);
+                if (params_.ahead) {
+                    params_.ahead->expect(packet->message);
+                }
                 std::push_heap(waiting_.begin(), waiting_.end(), is_later);
             } else {
                 ++ignored_pending_;
@@ -303,7 +310,8 @@ InputType capture_input() {
                     run.warmup,
                     std::get<std::string>(params.option("traffic.own_frames")) == "receive",
                     params.schemes,
-                    params.fragment_bytes > 0};
+                    params.fragment_bytes > 0,
+                    run.prefetch && run.threads > 1 ? std::make_shared<VerifyAhead>(run) : nullptr};
                 return traffic_from(make_capture_source(capture), params, run);
             }};
 }

@@ -8,6 +8,8 @@
 
 namespace obu {
 
+class VerifyAhead;
+
 struct CaptureParams {
     std::filesystem::path file;
     /// 2 replays the capture in half its time.
@@ -21,6 +23,8 @@ struct CaptureParams {
     Schemes schemes = {};
     /// The OBU joins fragments, so a file of nothing else is worth replaying.
     bool has_fragments = false;
+    /// Is shown each message before it is played; may be null.
+    std::shared_ptr<VerifyAhead> ahead = nullptr;
 };
 
 /// With the signer and the psid that its message names.
