@@ -37,6 +37,6 @@ private:
     sc_core::sc_signal<bool> security_reset_{"security_reset"};
 };
 
-/// Builds a board from the words [--reset-at MS]... [CONFIG]... [KEY=VALUE]..., and gives it to `use`. Returns
-/// the exit status.
+/// Builds a board from the words [--reset-at MS]... [CONFIG]... [KEY=VALUE]..., and gives it to `use`.
+/// Returns the exit status.
 int with_board(const std::vector<std::string>& words, const std::function<void(Board&)>& use);

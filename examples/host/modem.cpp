@@ -50,8 +50,9 @@ void Modem::play() {
         }
         if (const auto* frame = std::get_if<obu::Frame>(&stimulus->content)) {
             registers_[MODEM_ID] = static_cast<std::uint32_t>(frame->number);
-            registers_[MODEM_OPTIONS] = (frame->network == obu::Network::GeoNetworking ? OBU_HOST_OPTION_ETSI : 0) |
-                                        (frame->has_envelope ? 0 : OBU_HOST_OPTION_NO_ENVELOPE);
+            registers_[MODEM_OPTIONS] =
+                (frame->network == obu::Network::GeoNetworking ? OBU_HOST_OPTION_ETSI : 0) |
+                (frame->has_envelope ? 0 : OBU_HOST_OPTION_NO_ENVELOPE);
             offer(ITEM_RECEIVED, frame->message);
         } else if (const auto* own = std::get_if<obu::OwnMessage>(&stimulus->content)) {
             registers_[MODEM_ID] = ++own_messages;
@@ -96,7 +97,8 @@ std::uint32_t Modem::read(std::uint32_t offset) {
         return registers_[offset];
     }
     std::uint32_t word = 0;
-    for (std::size_t byte = 0, index = offset - MODEM_DATA; byte < 4 && index < data_.size(); ++byte, ++index) {
+    for (std::size_t byte = 0, index = offset - MODEM_DATA; byte < 4 && index < data_.size();
+         ++byte, ++index) {
         word |= std::uint32_t{data_[index]} << (8 * byte);
     }
     return word;

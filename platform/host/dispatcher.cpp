@@ -158,8 +158,8 @@ void Dispatcher::sign(const host::Command& command, ByteSpan payload) {
     Bytes request = bytes_of<small_noc::PsidField>(command.psid).copy();
     append(request, payload);
     const bool has_digest = (command.options & host::option::kDigest) != 0;
-    send(plain_out_, has_digest ? small_noc::kSignWithDigest : small_noc::kSignWithCertificate, enter(command),
-         request);
+    send(plain_out_, has_digest ? small_noc::kSignWithDigest : small_noc::kSignWithCertificate,
+         enter(command), request);
 }
 
 /// The module takes two changes that wait together for one, so no command follows before this one is made.
@@ -190,7 +190,8 @@ void Dispatcher::load(const host::Command& command, ByteSpan input) {
     std::optional<std::string> refusal;
     std::vector<std::string> gaps;
     try {
-        const auto content = command.opcode == Opcode::LoadAnchors ? loader_.anchors(input) : loader_.lists(input);
+        const auto content =
+            command.opcode == Opcode::LoadAnchors ? loader_.anchors(input) : loader_.lists(input);
         pause_until(now() + content.checks);
         gaps = content.commit(epoch_ + microseconds_now());
     } catch (const InputError& error) {
@@ -280,16 +281,18 @@ SimTime Dispatcher::take_answer(tlm::tlm_generic_payload& packet, SimTime time) 
 
 void Dispatcher::finish(const host::Command& command, const host::Completion& completion, SimTime time,
                         Bytes output) {
-    agenda_.add(occupy(time, host::kDescriptorBytes), [this, command, completion, output = std::move(output)] {
-        window_.complete(command, completion, output);
-        completed.notify(sc_core::SC_ZERO_TIME);
-    });
+    agenda_.add(occupy(time, host::kDescriptorBytes),
+                [this, command, completion, output = std::move(output)] {
+                    window_.complete(command, completion, output);
+                    completed.notify(sc_core::SC_ZERO_TIME);
+                });
 }
 
 void Dispatcher::fail(const host::Command& command, Status status, std::string_view cause) {
     const host::Constant& description = description_of(status);
     finish(command, {0, status}, now());
-    warn(command, fmt::format("STATUS_{}: {}", description.name, cause.empty() ? description.meaning : cause));
+    warn(command,
+         fmt::format("STATUS_{}: {}", description.name, cause.empty() ? description.meaning : cause));
 }
 
 void Dispatcher::warn(const host::Command& command, std::string_view text) const {

@@ -56,7 +56,8 @@ private:
     MessageId enter(const host::Command& command);
     void send(Outlet& outlet, unsigned mailbox, MessageId id, Bytes& data);
     SimTime take_answer(tlm::tlm_generic_payload& packet, SimTime time);
-    void finish(const host::Command& command, const host::Completion& completion, SimTime time, Bytes output = {});
+    void finish(const host::Command& command, const host::Completion& completion, SimTime time,
+                Bytes output = {});
     void fail(const host::Command& command, host::Status status, std::string_view cause = {});
     void warn(const host::Command& command, std::string_view text) const;
 

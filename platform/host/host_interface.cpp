@@ -55,8 +55,9 @@ struct HostInterface::Parts : sc_core::sc_module {
             payload.set_response_status(tlm::TLM_BURST_ERROR_RESPONSE);
             return end;
         }
-        const ByteSpan enables(payload.get_byte_enable_ptr(),
-                               payload.get_byte_enable_ptr() != nullptr ? payload.get_byte_enable_length() : 0);
+        const ByteSpan enables(payload.get_byte_enable_ptr(), payload.get_byte_enable_ptr() != nullptr
+                                                                  ? payload.get_byte_enable_length()
+                                                                  : 0);
         WindowAccess access = WindowAccess::Done;
         if (payload.is_read()) {
             access = window.read(payload.get_address(), payload.get_data_ptr(), size, enables);
@@ -90,9 +91,10 @@ struct HostInterface::Parts : sc_core::sc_module {
         const std::uint64_t offset = payload.get_address();
         const unsigned size = payload.get_data_length();
         const bool is_done =
-            payload.is_read() ? window.read(offset, payload.get_data_ptr(), size) == WindowAccess::Done
-                              : payload.is_write() && offset >= host::kCommandRing &&
-                                    window.write(offset, {payload.get_data_ptr(), size}) == WindowAccess::Done;
+            payload.is_read()
+                ? window.read(offset, payload.get_data_ptr(), size) == WindowAccess::Done
+                : payload.is_write() && offset >= host::kCommandRing &&
+                      window.write(offset, {payload.get_data_ptr(), size}) == WindowAccess::Done;
         return is_done ? size : 0;
     }
 

@@ -32,7 +32,9 @@ private:
         b_transport(payload, delay);
         return tlm::TLM_COMPLETED;
     }
-    unsigned transport_dbg(tlm::tlm_generic_payload& payload) override { return debug_ ? debug_(payload) : 0; }
+    unsigned transport_dbg(tlm::tlm_generic_payload& payload) override {
+        return debug_ ? debug_(payload) : 0;
+    }
     bool get_direct_mem_ptr(tlm::tlm_generic_payload& /*payload*/, tlm::tlm_dmi& dmi) override {
         // Refused for the whole range.
         dmi.init();

@@ -17,7 +17,8 @@ constexpr std::string_view kInputName = "the input";
 
 /// An engine's price does not depend on whose key it is.
 Job check_of(const WireSignature& signature, ByteSpan signed_bytes) {
-    return verify_job(signature.scheme->facts().hash(signed_bytes), signature, signature.scheme->stand_in_key());
+    return verify_job(signature.scheme->facts().hash(signed_bytes), signature,
+                      signature.scheme->stand_in_key());
 }
 
 void add_jobs(const Certificate& certificate, std::vector<Job>& jobs) {
@@ -36,7 +37,10 @@ void add_jobs(const Certificate& certificate, std::vector<Job>& jobs) {
 }  // namespace
 
 TrustLoader::TrustLoader(const ObuParams& params, SecurityModule& module)
-    : module_(module), schemes_(params.schemes), hash_clock_mhz_(params.hash_clock_mhz), engines_(params.pool()) {
+    : module_(module),
+      schemes_(params.schemes),
+      hash_clock_mhz_(params.hash_clock_mhz),
+      engines_(params.pool()) {
     engines_.push_back({software_engine(params.software, engines_), 1, params.software.clock_mhz});
     for (const TrustAnchor& anchor : params.keys.trust_anchors) {
         if (!anchor.certificate.empty()) {

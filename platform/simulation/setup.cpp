@@ -72,7 +72,8 @@ MeasuredEngine::Preparation prepare_engines(const ObuParams& obu, CryptoMode cry
 
 }  // namespace
 
-Setup::Setup(const Settings& settings, bool reports_own_frames) : obu(settings.obu), results(settings.results) {
+Setup::Setup(const Settings& settings, bool reports_own_frames)
+    : obu(settings.obu), results(settings.results) {
     obu.controller.program = obu.controller.processor->load(settings.run.firmware, obu.controller.options);
 
     const auto crypto = settings.run.crypto;

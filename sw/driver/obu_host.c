@@ -121,7 +121,8 @@ static obu_host_error submit(obu_host* host, uint32_t tag, uint32_t opcode, uint
     return OBU_HOST_OK;
 }
 
-static obu_host_error submit_words(obu_host* host, uint32_t tag, uint32_t opcode, uint32_t low, uint32_t high) {
+static obu_host_error submit_words(obu_host* host, uint32_t tag, uint32_t opcode, uint32_t low,
+                                   uint32_t high) {
     uint8_t input[8];
     for (uint32_t byte = 0; byte < 4; ++byte) {
         input[byte] = (uint8_t)(low >> (8 * byte));
@@ -130,7 +131,8 @@ static obu_host_error submit_words(obu_host* host, uint32_t tag, uint32_t opcode
     return submit(host, tag, opcode, 0, 0, input, sizeof input);
 }
 
-obu_host_error obu_host_verify(obu_host* host, uint32_t tag, const void* message, size_t bytes, uint32_t options) {
+obu_host_error obu_host_verify(obu_host* host, uint32_t tag, const void* message, size_t bytes,
+                               uint32_t options) {
     return submit(host, tag, OBU_HOST_OP_VERIFY, options, 0, message, bytes);
 }
 
@@ -208,7 +210,8 @@ static bool take_completion(obu_host* host, obu_host_result* result, void* outpu
     if (result->output_bytes > room || result->output_bytes > host->job_bytes) {
         result->status = OBU_HOST_STATUS_OUTPUT_TOO_SMALL;
     } else {
-        copy_from_device(host, OBU_HOST_DATA + number * host->job_bytes, (uint8_t*)output, result->output_bytes);
+        copy_from_device(host, OBU_HOST_DATA + number * host->job_bytes, (uint8_t*)output,
+                         result->output_bytes);
     }
     if (get(host, OBU_HOST_REG_EVENTS) & OBU_HOST_EVENT_RESET) {
         return false;

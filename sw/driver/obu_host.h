@@ -78,7 +78,8 @@ obu_host_error obu_host_open(obu_host* host, const obu_host_bus* bus);
 
 /* Each of these copies its input to the device and returns. `tag` is the caller's, and comes back in the
  * result. `options` are OBU_HOST_OPTION_ bits. */
-obu_host_error obu_host_verify(obu_host* host, uint32_t tag, const void* message, size_t bytes, uint32_t options);
+obu_host_error obu_host_verify(obu_host* host, uint32_t tag, const void* message, size_t bytes,
+                               uint32_t options);
 obu_host_error obu_host_sign(obu_host* host, uint32_t tag, uint32_t psid, const void* payload, size_t bytes,
                              uint32_t options);
 obu_host_error obu_host_change_pseudonym(obu_host* host, uint32_t tag);
@@ -87,7 +88,8 @@ obu_host_error obu_host_set_clock(obu_host* host, uint32_t tag, uint64_t time64)
 /* In tenths of a microdegree. */
 obu_host_error obu_host_set_position(obu_host* host, uint32_t tag, int32_t latitude, int32_t longitude);
 obu_host_error obu_host_forget_position(obu_host* host, uint32_t tag);
-/* A load takes the device's whole memory: it is BUSY while any command is open, and others are while it is. */
+/* A load takes the device's whole memory: it is BUSY while any command is open, and others are while it is.
+ */
 obu_host_error obu_host_load_anchors(obu_host* host, uint32_t tag, const void* oer, size_t bytes);
 obu_host_error obu_host_load_lists(obu_host* host, uint32_t tag, const void* oer, size_t bytes);
 

@@ -119,7 +119,8 @@ struct Completion {
         field("FLAGS", self.flags, "Remarks on the result.");
         field("OUTPUT_BYTES", self.output_bytes, "The output's whole length.");
         field("PSID", self.psid, "Of a verified payload.");
-        field("ID_LOW", self.id_low, "The HashedId8 of a rejected message's signer, or of the new pseudonym.");
+        field("ID_LOW", self.id_low,
+              "The HashedId8 of a rejected message's signer, or of the new pseudonym.");
         field("ID_HIGH", self.id_high, "Its upper half.");
     }
 };

@@ -30,7 +30,8 @@ void copy_enabled(const std::uint8_t* from, std::uint8_t* to, std::size_t size, 
 }
 
 bool is_whole_word(std::uint64_t offset, std::size_t size, ByteSpan enables) {
-    return offset % kWordBytes == 0 && size == kWordBytes && std::count(enables.begin(), enables.end(), 0) == 0;
+    return offset % kWordBytes == 0 && size == kWordBytes &&
+           std::count(enables.begin(), enables.end(), 0) == 0;
 }
 
 std::uint32_t options_of(Opcode opcode) {
@@ -68,8 +69,9 @@ std::uint64_t little_endian(ByteSpan bytes) {
 
 Window::Window(std::uint32_t ring_entries, std::uint32_t data_bytes) : entries_(ring_entries) {
     if (entries_ == 0 || entries_ > kMostRingEntries || (entries_ & (entries_ - 1)) != 0) {
-        throw InputError(fmt::format("HostInterface::Params: ring_entries must be a power of two up to {}, not {}",
-                                     kMostRingEntries, entries_));
+        throw InputError(
+            fmt::format("HostInterface::Params: ring_entries must be a power of two up to {}, not {}",
+                        kMostRingEntries, entries_));
     }
     if (data_bytes < kLeastDataBytes || data_bytes > kMostDataBytes || data_bytes % kWordBytes != 0) {
         throw InputError(
@@ -91,13 +93,14 @@ const std::uint8_t* Window::cells_at(std::uint64_t offset, std::size_t size) con
     return nullptr;
 }
 
-Window::Access Window::read(std::uint64_t offset, std::uint8_t* data, std::size_t size, ByteSpan enables) const {
+Window::Access Window::read(std::uint64_t offset, std::uint8_t* data, std::size_t size,
+                            ByteSpan enables) const {
     if (const std::uint8_t* cells = cells_at(offset, size)) {
         copy_enabled(cells, data, size, enables);
         return Access::Done;
     }
-    const auto value = offset < kCommandRing ? read_register(static_cast<Reg>(offset - offset % kWordBytes))
-                                             : std::nullopt;
+    const auto value =
+        offset < kCommandRing ? read_register(static_cast<Reg>(offset - offset % kWordBytes)) : std::nullopt;
     if (!value) {
         return Access::Unmapped;
     }
@@ -127,7 +130,8 @@ Window::Access Window::write(std::uint64_t offset, ByteSpan data, ByteSpan enabl
 }
 
 std::uint32_t Window::events() const {
-    return state_.latched_events | (state_.completion_head != state_.completion_tail ? event::kCompletion : 0);
+    return state_.latched_events |
+           (state_.completion_head != state_.completion_tail ? event::kCompletion : 0);
 }
 
 std::optional<std::uint32_t> Window::read_register(Reg reg) const {
@@ -198,14 +202,16 @@ void Window::reset() {
 }
 
 bool Window::has_command() const {
-    return state_.command_head != state_.command_tail && state_.command_head - state_.completion_head < entries_;
+    return state_.command_head != state_.command_tail &&
+           state_.command_head - state_.completion_head < entries_;
 }
 
 Command Window::take_command() {
     ByteSpan rest = ByteSpan(commands_).subspan(place_of(state_.command_head++));
     Command command;
     Command::fields(command, [&rest](std::string_view /*name*/, auto& value, std::string_view /*meaning*/) {
-        value = static_cast<std::remove_reference_t<decltype(value)>>(little_endian(rest.subspan(0, kWordBytes)));
+        value =
+            static_cast<std::remove_reference_t<decltype(value)>>(little_endian(rest.subspan(0, kWordBytes)));
         rest = rest.subspan(kWordBytes);
     });
     return command;
@@ -223,7 +229,8 @@ std::optional<Status> Window::fault_in(const Command& command) const {
         std::uint64_t{command.output} + command.output_bytes > data_.size()) {
         return Status::BadRange;
     }
-    return takes_length(command.opcode, command.input_bytes) ? std::nullopt : std::optional(Status::BadLength);
+    return takes_length(command.opcode, command.input_bytes) ? std::nullopt
+                                                             : std::optional(Status::BadLength);
 }
 
 void Window::complete(const Command& command, Completion completion, ByteSpan output) {
@@ -235,10 +242,11 @@ void Window::complete(const Command& command, Completion completion, ByteSpan ou
         std::copy(output.begin(), output.end(), &data_[command.output]);
     }
     std::uint8_t* cells = &completions_[place_of(state_.completion_tail++)];
-    Completion::fields(completion, [&cells](std::string_view /*name*/, auto value, std::string_view /*meaning*/) {
-        store_word(static_cast<std::uint32_t>(value), cells);
-        cells += kWordBytes;
-    });
+    Completion::fields(completion,
+                       [&cells](std::string_view /*name*/, auto value, std::string_view /*meaning*/) {
+                           store_word(static_cast<std::uint32_t>(value), cells);
+                           cells += kWordBytes;
+                       });
 }
 
 }  // namespace obu::host

@@ -42,7 +42,9 @@ public:
     /// Nothing if the descriptor is well formed.
     std::optional<Status> fault_in(const Command& command) const;
     /// Of a well-formed command.
-    ByteSpan input_of(const Command& command) const { return ByteSpan(data_).subspan(command.input, command.input_bytes); }
+    ByteSpan input_of(const Command& command) const {
+        return ByteSpan(data_).subspan(command.input, command.input_bytes);
+    }
     /// Exactly once for each command that was taken.
     void complete(const Command& command, Completion completion, ByteSpan output = {});
 

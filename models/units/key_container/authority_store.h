@@ -7,8 +7,8 @@
 
 namespace obu {
 
-/// The CAs that the OBU trusts: its anchors, which only a host replaces, and a few that it has learned on the air. Each
-/// learned one has its whole chain here.
+/// The CAs that the OBU trusts: its anchors, which only a host replaces, and a few that it has learned on the
+/// air. Each learned one has its whole chain here.
 class AuthorityStore {
 public:
     AuthorityStore(std::vector<trust::Authority> anchors, std::size_t learned_entries)

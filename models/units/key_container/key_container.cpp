@@ -87,7 +87,8 @@ void KeyContainer::set_anchors(const std::vector<TrustAnchor>& anchors) {
     std::vector<trust::Authority> authorities = trust::authorities_of(anchors, records_.schemes());
     for (const trust::Authority& authority : authorities) {
         Bytes packed;
-        const auto kept = records_.unpack<key_window::Issuer>(records_.pack(key_window::Issuer{authority}, packed));
+        const auto kept =
+            records_.unpack<key_window::Issuer>(records_.pack(key_window::Issuer{authority}, packed));
         if (kept.authority.key != authority.key || kept.authority.hash != authority.hash) {
             throw InputError(fmt::format("the anchor {:016x} has a key of {}, which is too wide for this OBU",
                                          authority.id(), authority.scheme->facts().name));

@@ -25,7 +25,8 @@ ExitStatus print_registers(const Arguments& arguments) {
     const auto name = arguments.value("FORMAT").value_or("markdown");
     const auto format = formats.find(to_lower(name));
     if (format == formats.end()) {
-        throw InputError(fmt::format("unknown format \"{}\"; use markdown, c, psm, verilog, vhdl, host or host-c", name));
+        throw InputError(
+            fmt::format("unknown format \"{}\"; use markdown, c, psm, verilog, vhdl, host or host-c", name));
     }
     print_output(format->second());
     return ExitStatus::Done;
@@ -34,12 +35,14 @@ ExitStatus print_registers(const Arguments& arguments) {
 }  // namespace
 
 Subcommand registers_command() {
-    return {"registers",
-            "Print the register map, as a manual page or as constants for firmware or HDL",
-            {{Parameter::Kind::Optional, "FORMAT", "", "markdown (the default), c, psm, verilog or vhdl; host or host-c for the map that a host sees"}},
-            {"obusim registers psm > registers.psm", "obusim registers c > obu_registers.h",
-             "obusim registers vhdl > obu_registers.vhd"},
-            print_registers};
+    return {
+        "registers",
+        "Print the register map, as a manual page or as constants for firmware or HDL",
+        {{Parameter::Kind::Optional, "FORMAT", "",
+          "markdown (the default), c, psm, verilog or vhdl; host or host-c for the map that a host sees"}},
+        {"obusim registers psm > registers.psm", "obusim registers c > obu_registers.h",
+         "obusim registers vhdl > obu_registers.vhd"},
+        print_registers};
 }
 
 }  // namespace obu

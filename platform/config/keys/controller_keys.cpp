@@ -15,9 +15,10 @@ const ProcessorType& processor_for(const std::filesystem::path& firmware,
                                    const ProcessorRegistry& processors) {
     const std::string extension = to_lower(firmware.extension().string());
     // From the end, so that a program's own processor can take an extension from a built-in one.
-    const auto claimant = std::find_if(processors.rbegin(), processors.rend(), [&](const ProcessorType& type) {
-        return std::count(type.extensions.begin(), type.extensions.end(), extension) > 0;
-    });
+    const auto claimant =
+        std::find_if(processors.rbegin(), processors.rend(), [&](const ProcessorType& type) {
+            return std::count(type.extensions.begin(), type.extensions.end(), extension) > 0;
+        });
     return claimant != processors.rend() ? *claimant : processors.front();
 }
 

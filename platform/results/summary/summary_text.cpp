@@ -572,9 +572,9 @@ std::string summary_text(const Summary& summary) {
            road_rows(summary) + cost_rows(summary) + paragraph(overload_finding(summary)) +
            paragraph(reassembly_finding(summary)) + paragraph(cache_finding(summary)) +
            paragraph(replay_finding(summary)) + paragraph(cold_start_finding(summary)) +
-           paragraph(slot_finding(summary)) +
-           paragraph(software_finding(summary)) + paragraph(support_finding(summary)) +
-           paragraph(rule_finding(summary)) + paragraph(trust_finding(summary));
+           paragraph(slot_finding(summary)) + paragraph(software_finding(summary)) +
+           paragraph(support_finding(summary)) + paragraph(rule_finding(summary)) +
+           paragraph(trust_finding(summary));
 }
 
 }  // namespace obu

@@ -143,7 +143,8 @@ std::vector<TrustAnchor> anchors_of(const std::vector<TrustItem>& certificates, 
 
 std::vector<TrustAnchor> load_trust_anchors(const std::vector<std::filesystem::path>& files,
                                             const Schemes& schemes) {
-    return anchors_of(trusted_certificates(read_trust_files(files, kAnchorsExpected, schemes), schemes), schemes);
+    return anchors_of(trusted_certificates(read_trust_files(files, kAnchorsExpected, schemes), schemes),
+                      schemes);
 }
 
 }  // namespace obu

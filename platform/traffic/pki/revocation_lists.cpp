@@ -167,7 +167,8 @@ Revocations load_revocation_lists(const std::vector<std::filesystem::path>& file
     if (files.empty()) {
         return {};
     }
-    const auto trusted = trusted_certificates(read_trust_files(trust_anchors, kAnchorsExpected, schemes), schemes);
+    const auto trusted =
+        trusted_certificates(read_trust_files(trust_anchors, kAnchorsExpected, schemes), schemes);
     return revocations_of(read_trust_files(files, kListsExpected, schemes), trusted, schemes);
 }
 

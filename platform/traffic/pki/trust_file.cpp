@@ -60,9 +60,9 @@ std::vector<TrustItem> trust_items(std::string_view source, ByteSpan bytes, cons
     std::vector<TrustItem> items;
     ByteSpan rest = bytes;
     do {
-        const std::string name =
-            items.empty() ? std::string(source)
-                          : fmt::format("{}, at byte {}", source, bytes.size() - rest.size());
+        const std::string name = items.empty()
+                                     ? std::string(source)
+                                     : fmt::format("{}, at byte {}", source, bytes.size() - rest.size());
         const bool is_list = !rest.empty() && rest[0] == dot2::kVersion;
         const std::size_t size = item_size(rest, is_list, schemes);
         if (size == 0) {

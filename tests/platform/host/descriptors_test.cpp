@@ -96,7 +96,8 @@ TEST(HostDescriptors, AnOutputFillsItsRoomToTheLastByteOrIsNotWritten) {
             put_bytes(rig, 1, message);
             const auto size = static_cast<std::uint32_t>(message.size());
             const auto completion = carried_out(rig, {OBU_HOST_OP_VERIFY, 0, 0, 1, size, kRoom - room, room});
-            EXPECT_EQ(completion.status, room < needed ? OBU_HOST_STATUS_OUTPUT_TOO_SMALL : OBU_HOST_STATUS_DONE);
+            EXPECT_EQ(completion.status,
+                      room < needed ? OBU_HOST_STATUS_OUTPUT_TOO_SMALL : OBU_HOST_STATUS_DONE);
             EXPECT_EQ(completion.output_bytes, needed);
             Bytes end(needed);
             rig.access(tlm::TLM_READ_COMMAND, OBU_HOST_DATA + kRoom - needed, end.data(), needed);
@@ -136,9 +137,11 @@ TEST(HostBus, AnswersAsTheBaseProtocolAsks) {
         std::uint64_t value = UINT64_MAX;
         EXPECT_EQ(rig.access(kRead, 0x1C, &value, 4), tlm::TLM_ADDRESS_ERROR_RESPONSE);
         EXPECT_EQ(rig.access(kRead, 1ULL << 32, &value, 4), tlm::TLM_ADDRESS_ERROR_RESPONSE);
-        EXPECT_EQ(rig.access(kRead, rig.device.window_bytes() - 4, &value, 8), tlm::TLM_ADDRESS_ERROR_RESPONSE);
+        EXPECT_EQ(rig.access(kRead, rig.device.window_bytes() - 4, &value, 8),
+                  tlm::TLM_ADDRESS_ERROR_RESPONSE);
         EXPECT_EQ(rig.access(kRead, OBU_HOST_REG_EVENTS, &value, 1), tlm::TLM_BURST_ERROR_RESPONSE);
-        EXPECT_EQ(rig.access(kWrite, OBU_HOST_REG_RESET, &value, 4, {0xFF, 0}), tlm::TLM_BYTE_ENABLE_ERROR_RESPONSE);
+        EXPECT_EQ(rig.access(kWrite, OBU_HOST_REG_RESET, &value, 4, {0xFF, 0}),
+                  tlm::TLM_BYTE_ENABLE_ERROR_RESPONSE);
         EXPECT_EQ(rig.access(kWrite, OBU_HOST_REG_COMMAND_HEAD, &value, 4), tlm::TLM_COMMAND_ERROR_RESPONSE);
         EXPECT_EQ(rig.access(kWrite, OBU_HOST_COMPLETION_RING, &value, 4), tlm::TLM_COMMAND_ERROR_RESPONSE);
 
@@ -159,8 +162,9 @@ TEST(HostBus, AnswersAsTheBaseProtocolAsks) {
 
 TEST(HostParams, SizesThatItCannotHaveAreRefused) {
     Road road(tag_backend());
-    EXPECT_THAT([&] { HostInterface("device", road.obu(Timing::Loose), {12}); },
-                testing::ThrowsMessage<InputError>(testing::HasSubstr("ring_entries must be a power of two")));
+    EXPECT_THAT(
+        [&] { HostInterface("device", road.obu(Timing::Loose), {12}); },
+        testing::ThrowsMessage<InputError>(testing::HasSubstr("ring_entries must be a power of two")));
 }
 
 /// All that the bus or a debugger can read, with zeros in the gaps.

@@ -44,7 +44,8 @@ public:
             for (const FramePlan& plan :
                  in_frames(sender.last, factory_.fragmentation(sender.last).count())) {
                 Frame frame{++frames_};
-                frame.truth = {row.sender, sender.distance_m, fault, plan.is_event, row.expected, row.line, row.expects_routing};
+                frame.truth = {row.sender, sender.distance_m,  fault, plan.is_event, row.expected,
+                               row.line,   row.expects_routing};
                 frames_due_.push_back(*planned(row, std::move(frame), plan));
             }
         }
