@@ -20,7 +20,7 @@ void append_number(std::string& row, std::uint64_t value, int base = 10, std::si
     row.append(digits.data(), length);
 }
 
-std::uint64_t nanoseconds(SimTime time) {
+std::uint64_t whole_nanoseconds(SimTime time) {
     return std::chrono::duration_cast<std::chrono::nanoseconds>(time).count();
 }
 
@@ -79,10 +79,10 @@ void MessageLog::write(const Message& message) {
         append_number(row_, centimetres % 100, 10, 2);
     }
     row_ += ',';
-    append_number(row_, nanoseconds(message.arrival));
+    append_number(row_, whole_nanoseconds(message.arrival));
     row_ += ',';
     if (message.done) {
-        append_number(row_, nanoseconds(*message.done));
+        append_number(row_, whole_nanoseconds(*message.done));
     }
     row_ += ',';
     row_ += name_of(message.outcome());
