@@ -83,7 +83,8 @@ public:
     virtual std::string fault() const = 0;
 
     /// With these two the controller finds idle loops: one remembers all state that decides what the
-    /// processor does next, and the other compares. Without them every pass is simulated, and counts as work.
+    /// processor does next, and the other compares. The mark is renewed whenever it is met, so two marks
+    /// enclose the pass that is skipped. Without them every pass is simulated, and counts as work.
     virtual void mark() {}
     virtual bool is_at_mark() const { return false; }
     /// The first slot in which it would call a port, sleep or fault; `limit` if there is none before that. It

@@ -20,6 +20,7 @@ public:
     /// To be called at each Processor::Stop::Loop.
     Finding look(Processor& core) {
         if (window_ != 0 && core.is_at_mark()) {
+            core.mark();
             looks_ = 0;
             return Finding::Repeated;
         }

@@ -110,7 +110,7 @@ public:
     std::uint64_t instructions() const { return state_.progress.instructions; }
     /// Wait states, for the bus to add.
     void stall(std::uint64_t cycles) { state_.progress.cycles += cycles; }
-    /// Lets time pass. After Stop::JumpToItself, and after Stop::Loop at the mark, the loop's passes count as
+    /// Lets time pass. After Stop::JumpToItself, and after a mark at Stop::Loop, the loop's passes count as
     /// run, and the last is completed.
     void idle_until(std::uint64_t cycle);
 
@@ -190,6 +190,8 @@ private:
     Journal journal_;
     Journal spare_journal_;
     State mark_;
+    /// Between the last two marks.
+    Progress last_pass_;
 };
 
 /// An access of `bytes` at `address` is made in two parts.

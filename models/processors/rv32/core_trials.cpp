@@ -1,7 +1,6 @@
 // How the core looks ahead, and finds and skips idle loops.
 
 #include <algorithm>
-#include <numeric>
 #include <utility>
 
 #include "models/processors/rv32/core.h"
@@ -56,6 +55,7 @@ Core::Preview Core::preview() {
 }
 
 void Core::mark() {
+    last_pass_ = {cycle() - mark_.progress.cycles, instructions() - mark_.progress.instructions};
     mark_ = state_;
     journal_.start();
 }
@@ -76,16 +76,16 @@ void Core::idle_until(std::uint64_t cycle) {
     Progress pass{1, 0};
     if (state_.last_stop == Stop::JumpToItself) {
         pass = {state_.last_jump_cycles, 1};
-    } else if (state_.last_stop == Stop::Loop && progress.cycles > mark_.progress.cycles && is_at_mark()) {
-        // The mark may lie several passes back.
-        pass = {progress.cycles - mark_.progress.cycles, progress.instructions - mark_.progress.instructions};
-        const std::uint64_t passes = std::gcd(pass.cycles, pass.instructions);
-        pass = {pass.cycles / passes, pass.instructions / passes};
+    } else if (state_.last_stop == Stop::Loop) {
+        pass = last_pass_;
     }
     const std::uint64_t passes = (cycle - progress.cycles + pass.cycles - 1) / pass.cycles;
     const bool has_bubble = state_.bubble_end == progress.cycles;
     progress = {progress.cycles + passes * pass.cycles, progress.instructions + passes * pass.instructions};
     state_.bubble_end = has_bubble ? progress.cycles : UINT64_MAX;
+    if (state_.last_stop == Stop::Loop) {
+        mark_ = state_;
+    }
 }
 
 }  // namespace obu::rv32
