@@ -8,6 +8,7 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include "models/engines/rtl/tools/aliases.h"
 #include "models/engines/rtl/tools/cache.h"
 #include "models/engines/rtl/tools/tool.h"
 #include "models/lib/base/text.h"
@@ -96,13 +97,13 @@ std::string errors_in(const std::string& output) {
                           : fmt::format("{}", fmt::join(errors, "\n"));
 }
 
-std::string run_verilator(const Command& arguments, const Path& scratch) {
+std::string run_verilator(const Command& arguments, const Path& scratch, const Aliases& aliases = Aliases({})) {
     const auto run = run_tool(joined({kVerilator}, arguments), scratch);
     if (!run) {
         throw InputError("building a core needs Verilator 5; install it, as with: apt-get install verilator");
     }
     if (!run->succeeded) {
-        throw InputError(errors_in(run->output));
+        throw InputError(errors_in(aliases.restored(run->output)));
     }
     return run->output;
 }
@@ -129,7 +130,7 @@ std::string run_compiler(const Command& arguments, const Path& scratch) {
     return run->output;
 }
 
-Command source_options(const Design& design, const Sources& sources) {
+Command source_options(const Design& design, const Sources& sources, Aliases& aliases) {
     Command options{"--relative-includes", "-Wno-fatal", "-Wno-lint", "-Wno-style"};
     if (design.is_plain_verilog) {
         options.emplace_back("+1364-2005ext+v");
@@ -141,9 +142,11 @@ Command source_options(const Design& design, const Sources& sources) {
         options.push_back("-D" + define);
     }
     for (const Path& folder : sources.folders) {
-        options.push_back("-I" + folder.string());
+        options.push_back("-I" + aliases.of(folder));
     }
-    options.insert(options.end(), sources.listed.begin(), sources.listed.end());
+    for (const Path& file : sources.listed) {
+        options.push_back(aliases.of(file));
+    }
     return options;
 }
 
@@ -229,7 +232,8 @@ Path build_library(const Design& design, const Sources& sources) {
         for (const auto& [name, value] : design.parameters) {
             arguments.push_back(fmt::format("-G{}={}", name, value));
         }
-        run_verilator(joined(arguments, source_options(design, sources)), scratch);
+        Aliases aliases(scratch);
+        run_verilator(joined(arguments, source_options(design, sources, aliases)), scratch, aliases);
         expect_unchanged(design, sources);
         const Path root(trim(run_verilator({"--getenv", "VERILATOR_ROOT"}, scratch)));
         expect_no_other_files(sources, root, scratch);
@@ -251,10 +255,13 @@ Path build_library(const Design& design, const Sources& sources) {
 std::string preprocess(const Design& design, const Sources& sources, const Path& scratch) {
     // Comments say where synthesis is off.
     Command arguments{"-E", "--pp-comments", "-DSYNTHESIS=1", "-UVERILATOR", "-Uverilator"};
-    arguments = joined(arguments, source_options(design, sources));
-    arguments.insert(arguments.end(), sources.libraries.begin(), sources.libraries.end());
+    Aliases aliases(scratch);
+    arguments = joined(arguments, source_options(design, sources, aliases));
+    for (const Path& file : sources.libraries) {
+        arguments.push_back(aliases.of(file));
+    }
     std::string text;
-    for (const std::string& line : lines_in(run_verilator(arguments, scratch))) {
+    for (const std::string& line : lines_in(run_verilator(arguments, scratch, aliases))) {
         text +=
             line.rfind("`begin_keywords", 0) == 0 || line.rfind("`end_keywords", 0) == 0 ? "\n" : line + "\n";
     }
