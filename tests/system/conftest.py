@@ -3,6 +3,7 @@
 import csv
 import json
 import os
+import re
 import shutil
 import subprocess
 from dataclasses import dataclass
@@ -10,6 +11,7 @@ from functools import cached_property
 from pathlib import Path
 
 import pytest
+from installing import run, toolchain
 
 ROOT = Path(__file__).resolve().parents[2]
 PROGRAM = Path(os.environ.get("OBUSIM", ROOT / "build" / "obusim")).resolve()
@@ -113,6 +115,31 @@ def build_folder():
     if not (PROGRAM.parent / "CMakeCache.txt").is_file():
         pytest.skip("the program under test lies in no build folder")
     return PROGRAM.parent
+
+
+@pytest.fixture(scope="session")
+def prefix(build_folder, tmp_path_factory):
+    """Moved once installed, so that no file can rely on its path."""
+    first = tmp_path_factory.mktemp("install") / "first"
+    run("cmake", "--install", build_folder, "--prefix", first)
+    return first.rename(first.with_name("où il va"))
+
+
+@pytest.fixture(scope="session")
+def build(build_folder, checkout, prefix, tmp_path_factory):
+    """Builds another project against the installed package."""
+
+    def built(source):
+        folder = tmp_path_factory.mktemp("example")
+        options = toolchain(build_folder)
+        if re.search(r"-fsanitize=[a-z,-]*address", " ".join(options)):
+            hooks = checkout / "tests/sanitizers/coroutine_hooks.cpp"
+            options.append(f'-DCMAKE_EXE_LINKER_FLAGS="{hooks}" -Wl,--wrap=__asan_handle_no_return')
+        run("cmake", "-S", source, "-B", folder, *options, f"-Dobusim_ROOT={prefix}")
+        run("cmake", "--build", folder)
+        return folder
+
+    return built
 
 
 @pytest.fixture(scope="session")

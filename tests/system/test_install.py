@@ -7,48 +7,11 @@ import shutil
 import subprocess
 
 import pytest
-
-
-def run(*command, cwd=None):
-    done = subprocess.run(list(map(str, command)), cwd=cwd, capture_output=True, text=True, check=False)
-    assert done.returncode == 0, done.stdout + done.stderr
-    return done.stdout
-
-
-def toolchain(build_folder):
-    """The options that give another project this build's compiler, flags and dependencies."""
-    cache = (build_folder / "CMakeCache.txt").read_text(encoding="utf-8")
-    pattern = r"^CMAKE_(?:CXX_COMPILER|CXX_COMPILER_LAUNCHER|CXX_FLAGS|PREFIX_PATH):.*"
-    return [f"-D{setting}" for setting in re.findall(pattern, cache, re.MULTILINE)]
+from installing import run, toolchain
 
 
 def summary(folder):
     return json.loads((folder / "summary.json").read_text(encoding="utf-8"))
-
-
-@pytest.fixture(scope="module")
-def prefix(build_folder, tmp_path_factory):
-    """Moved once installed, so that no file can rely on its path."""
-    first = tmp_path_factory.mktemp("install") / "first"
-    run("cmake", "--install", build_folder, "--prefix", first)
-    return first.rename(first.with_name("où il va"))
-
-
-@pytest.fixture(scope="module")
-def build(build_folder, checkout, prefix, tmp_path_factory):
-    """Builds another project against the installed package."""
-
-    def built(source):
-        folder = tmp_path_factory.mktemp("example")
-        options = toolchain(build_folder)
-        if re.search(r"-fsanitize=[a-z,-]*address", " ".join(options)):
-            hooks = checkout / "tests/sanitizers/coroutine_hooks.cpp"
-            options.append(f'-DCMAKE_EXE_LINKER_FLAGS="{hooks}" -Wl,--wrap=__asan_handle_no_return')
-        run("cmake", "-S", source, "-B", folder, *options, f"-Dobusim_ROOT={prefix}")
-        run("cmake", "--build", folder)
-        return folder
-
-    return built
 
 
 @pytest.fixture(scope="module", params=["today's", "0.1's"])
@@ -139,9 +102,9 @@ def test_a_strangers_scheme_engine_and_medium_run_end_to_end(toy, crypto, tmp_pa
     )
     # 3,000 bytes in steps of two 48-byte digests, at 84 cycles each.
     assert figures["engine"]["tx"]["mean_cycles"] == 32 * 84
-    assert figures["area"]["total"] == 80
-    # A key and two signatures.
-    assert 7000 < figures["channel"]["largest_bytes"] < 7400
+    assert figures["area"]["blocks"]["engine"] == 80
+    # A key and two signatures, in fragments.
+    assert 7000 < figures["rx"]["mean_bytes"] < 7400 and figures["channel"]["largest_bytes"] == 2292
 
 
 def test_slots_and_cache_entries_follow_a_strangers_scheme(toy, tmp_path):
