@@ -274,7 +274,7 @@ def test_a_message_passes_only_if_every_signature_does(obusim, name, crypto, hyb
     ids=["plain", "approximately timed", "pool", "host software"],
 )
 @pytest.mark.parametrize("hybrid", ["full", "partial"])
-def test_the_firmware_gets_both_halves_done_under_attack(obusim, hybrid, design):
+def test_each_firmware_gets_both_halves_done_under_attack(obusim, firmware, hybrid, design):
     attacks = {f"traffic.{name}_fraction": 0.05 for name in ("stripped", "forged_lattice", "spoilt_fragment")}
     road = {
         "traffic.neighbours": 15,
@@ -283,7 +283,7 @@ def test_the_firmware_gets_both_halves_done_under_attack(obusim, hybrid, design)
         "traffic.replay_fraction": 0.1,
     }
     summary = obusim.run(
-        "huang", settings=scheme("ml-dsa-65", hybrid, **{**road, **attacks, **design})
+        "huang", settings=scheme("ml-dsa-65", hybrid, **{**road, **attacks, **design, **firmware})
     ).summary
     assert summary["rx"]["design_loss"] == summary["tx"]["loss"] == 0
     assert summary["rx"]["verified"] > 10 < summary["tx"]["signed"]
@@ -314,8 +314,9 @@ def test_the_rejections_of_signing_show_in_the_tail(obusim):
 
 @pytest.mark.parametrize("radio", ["80211p", "cv2x"])
 def test_fragments_take_airtime_and_a_message_needs_them_all(obusim, radio):
-    road = {"channel.model": radio, "traffic.neighbours": 4, "run.duration_s": 4, "run.crypto": "none"}
-    road["traffic.event_hz"] = 0
+    # On C-V2X each such sender takes 8% of the air.
+    road = {"channel.model": radio, "traffic.neighbours": 2, "run.duration_s": 8, "run.crypto": "none"}
+    road |= {"traffic.event_hz": 0, "traffic.own_beacon_hz": 0, "channel.fading_range_m": 0}
     classic = obusim.run("huang", settings=road).summary
     result = obusim.run("huang", settings=scheme("ml-dsa-44", **road))
     summary, bands = result.summary, result.table("channel.csv")
@@ -334,17 +335,27 @@ def test_the_airtime_is_that_of_the_fragments(obusim):
     assert summary["channel"]["busy_ratio"] == pytest.approx(expected, rel=1e-3)
 
 
+# Seven fragments a message, spread over 100 ms, so that those of all senders are mixed.
+INTERLEAVED = scheme("falcon-512") | {
+    "security.fragment_bytes": 418,
+    "channel.model": "cv2x",
+    "channel.fading_range_m": 0,
+    "traffic.neighbours": 3,
+    "traffic.event_hz": 0,
+    "run.duration_s": 8,
+    "run.crypto": "none",
+}
+
+
 def test_what_reassembly_gives_up_is_the_designs_loss_and_its_memory_is_area(obusim):
-    road = {"channel.model": "cv2x", "traffic.neighbours": 6, "run.duration_s": 3, "run.crypto": "none"}
     ample, small = (
-        obusim.run("huang", settings=scheme("ml-dsa-44", **road, **{"reassembly.bytes": size}))
-        for size in (1 << 18, 1 << 13)
+        obusim.run("huang", settings=INTERLEAVED | {"reassembly.bytes": size}) for size in (1 << 18, 1 << 12)
     )
     assert len(ample.received) == len(small.received)
     assert ample.summary["rx"]["design_loss"] == 0
     assert small.summary["rx"]["design_loss"] > 0.3
     assert "Raise reassembly.bytes" in small.stdout
-    assert 8 << 13 < small.summary["area"]["memories"]["reassembly"] < 9 << 13
+    assert 8 << 12 < small.summary["area"]["memories"]["reassembly"] < 9 << 12
     assert "reassembly" not in obusim.run(settings={"run.duration_s": 0.1}).summary["area"]["memories"]
 
 
@@ -356,10 +367,10 @@ def test_pieces_that_find_no_room_are_the_designs_loss(obusim):
 
 
 def test_a_flood_of_first_fragments_starves_nobody(obusim):
-    # 70 of them come between the fragments of an honest message, into a memory of 128 pages.
-    road = {"channel.model": "cv2x", "traffic.neighbours": 3, "run.duration_s": 8, "run.crypto": "none"}
-    flood = {"traffic.fragment_flood_hz": 600, "reassembly.bytes": 32768, "channel.fading_range_m": 0}
-    summary = obusim.run("huang", settings=scheme("ml-dsa-44", **road, **flood)).summary
+    # Some 50 of them come between the fragments of an honest message. Left alone, they would fill the 128
+    # pages before their time is up.
+    flood = {"traffic.fragment_flood_hz": 600, "reassembly.bytes": 32768, "reassembly.timeout_ms": 1000}
+    summary = obusim.run("huang", settings=INTERLEAVED | flood).summary
     assert summary["reassembly"]["fragments"] > 3000
     assert summary["rx"]["verified"] > 10
     assert summary["rx"]["design_loss"] < 0.1

@@ -33,8 +33,8 @@ CertificateFile::CertificateFile(const TrustItem& item, const Schemes& schemes)
     const ParsedCertificate parsed = parse_certificate(bytes, schemes);
     if (parsed.status == CertificateStatus::Unsupported) {
         refuse(
-            "this certificate's key is not supported (SM2 keys are not); give only the CA that "
-            "issues the vehicles' certificates");
+            "this certificate's key is not supported; if it is a lattice key, set security.scheme, and else "
+            "give only the CA that issues the vehicles' certificates");
     }
     certificate = parsed.certificate;
     can_be_checked = parsed.status == CertificateStatus::Ok;

@@ -24,7 +24,9 @@ const CertificateIndex::Entry& CertificateIndex::add(TrustItem item) {
     Entry entry{std::move(item)};
     const ParsedCertificate parsed = parse_certificate(entry.item.bytes, schemes_);
     if (parsed.certificate.key.scheme == nullptr) {
-        entry.item.refuse("this certificate's key is not supported (SM2 keys are not); leave it out");
+        entry.item.refuse(
+            "this certificate's key is not supported; if it is a lattice key, set security.scheme, and else "
+            "leave it out");
     }
     entry.certificate = parsed.certificate;
     entry.hash = certificate_hash(entry.certificate);

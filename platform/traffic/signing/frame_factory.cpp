@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "models/lib/crypto/schemes/hybrid.h"
 #include "models/lib/wire/oer.h"
 #include "obusim/errors.h"
 #include "platform/traffic/signing/revoked_senders.h"
@@ -26,7 +27,8 @@ bool is_encrypted(Form form) {
 
 /// Sets the key's start to all ones: as a point's x, that is outside every field.
 void spoil_key(Credential& credential, const Schemes& schemes) {
-    const SchemeFacts& facts = credential.scheme->facts();
+    // The parts of a hybrid key do not lie side by side in a certificate.
+    const SchemeFacts& facts = plain_schemes_of(*credential.scheme).front()->facts();
     Bytes& bytes = credential.certificate;
     const Blob key = parse_certificate(bytes, schemes).certificate.key.value;
     const std::size_t size = std::min(facts.secret_bytes(), key.size());

@@ -77,7 +77,8 @@ void on_job_ended(engine_t engine, slot_t slot, enum obu_event_status status) {
     if (status == STATUS_OK) {
         on_job_passed(engine, slot);
     } else if (slot_has(slot, FLAG_OTHER_ENGINE)) {
-        // Only another engine can do it, as when a certificate's issuer is on another curve than its key.
+        // Only another engine can do it, as when a certificate's issuer is on another curve than its key; or
+        // only another can do the second half of it, under a hybrid scheme.
         release_engine(engine);
         want_engine(slot, notes[slot].job);
     } else if (slot_has(slot, FLAG_NEW_AUTHORITY)) {

@@ -146,6 +146,7 @@ enum obu_event_status {
     STATUS_PENDING = 0x06,  // another slot is checking this certificate, or its period's linkage values are being made; STATUS_RETRY will follow
     STATUS_RETRY = 0x07,  // that check has ended, one way or the other
     STATUS_CHANGE_PSEUDONYM = 0x08,  // the IPM wants a new pseudonym
+    STATUS_HALFWAY = 0x09,  // one half of a hybrid's job has passed; the same command, on the engine that ENGINE_FIT names, does the other
 };
 
 // The values of SLOT_KIND.
@@ -167,7 +168,7 @@ enum obu_slot_flags {
     FLAG_NEW_CERTIFICATE = 0x08,  // it missed the cache and is not stored yet
     FLAG_EVENT = 0x10,  // a DENM, or any multi-hop message
     FLAG_MULTI_HOP = 0x20,  // the GeoNetworking header asks for forwarding
-    FLAG_OTHER_ENGINE = 0x40,  // the last job ended as unsupported, but another engine of the pool can do it
+    FLAG_OTHER_ENGINE = 0x40,  // the last job ended halfway or as unsupported, and another engine of the pool can do it
     FLAG_NEW_AUTHORITY = 0x80,  // the message carries an unknown CA whose issuer is known, and that breaks no rule
 };
 

@@ -22,7 +22,11 @@ void on_signed(engine_t engine, slot_t slot, enum obu_event_status status) {
     if (engine != OBU->SIGNING_ENGINE) {
         --active;
     }
-    if (status != STATUS_OK) {
+    if (status != STATUS_OK && slot_has(slot, FLAG_OTHER_ENGINE)) {
+        // The second half of a hybrid signature waits for its engine among the received messages.
+        ++active;
+        want_engine(slot, ENGINE_SIGN);
+    } else if (status != STATUS_OK) {
         give_verdict(slot, VERDICT_SKIPPED);
     } else if (slot_has(slot, FLAG_CERTIFICATE)) {
         give_verdict(slot, VERDICT_SEND_WITH_CERTIFICATE);
