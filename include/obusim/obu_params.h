@@ -83,9 +83,9 @@ struct ObuParams {
 
     /// The longest message that a slot holds. 0: the longest that the OBU's schemes can make.
     std::size_t slot_bytes = 0;
-    /// What the key container has room for. `keys` must fit.
-    std::size_t anchor_entries = 32;
-    std::size_t pseudonym_entries = 20;
+    /// What the key container has room for; `keys` must fit. 0: the usual room, or more if `keys` needs it.
+    std::size_t anchor_entries = 0;
+    std::size_t pseudonym_entries = 0;
 
     std::size_t cache_entries = 81;
     Replacement cache_policy = Replacement::Lru;

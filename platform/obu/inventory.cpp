@@ -27,9 +27,9 @@ constexpr unsigned kSlotsInTransit = 4;
 std::uint64_t key_container_bytes(const ObuParams& params, const Records& records) {
     const std::uint64_t credential =
         records.bytes<key_window::Identity>() + records.widths().private_key + own_certificate_bytes(records);
+    const KeyRoom room = key_room(params);
     // One more, to which others encrypt.
-    return params.anchor_entries * records.bytes<key_window::Issuer>() +
-           (params.pseudonym_entries + 1) * credential;
+    return room.anchors * records.bytes<key_window::Issuer>() + (room.pseudonyms + 1) * credential;
 }
 
 Widths widths_of_schemes(const ObuParams& params) {
@@ -94,6 +94,16 @@ Records records_of(const ObuParams& params) {
 
 std::size_t longest_message_bytes(const ObuParams& params) {
     return std::max(params.slot_bytes, widths_of_schemes(params).message);
+}
+
+KeyRoom key_room(const ObuParams& params) {
+    // Assumed: a trust list's roots with their authorities, and a week's pseudonyms.
+    constexpr KeyRoom kUsual{32, 20};
+    const auto room = [](std::size_t asked, std::size_t usual, std::size_t held) {
+        return asked > 0 ? asked : std::max(usual, held);
+    };
+    return {room(params.anchor_entries, kUsual.anchors, params.keys.trust_anchors.size()),
+            room(params.pseudonym_entries, kUsual.pseudonyms, params.keys.pseudonyms.size())};
 }
 
 std::size_t own_certificate_bytes(const Records& records) {

@@ -25,6 +25,12 @@ Records records_of(const ObuParams& params);
 /// A longer message is malformed.
 std::size_t longest_message_bytes(const ObuParams& params);
 
+struct KeyRoom {
+    std::size_t anchors;
+    std::size_t pseudonyms;
+};
+
+KeyRoom key_room(const ObuParams& params);
 /// The key container's room for each own certificate.
 std::size_t own_certificate_bytes(const Records& records);
 

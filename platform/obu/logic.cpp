@@ -114,7 +114,7 @@ std::vector<Logic> logic_of(const ObuParams& params) {
     const bool is_papers_hash = hash_unit.value == hash_cores({kSha256}).value;
     const double module = params.module_clock_mhz;
     const double width = params.dna_width_bits;
-    const auto authorities = static_cast<double>(params.anchor_entries + params.learned_authorities);
+    const auto authorities = static_cast<double>(key_room(params).anchors + params.learned_authorities);
     const Estimate replay_filter = (64 + 64) * kAdderBit + kSequencer;
     const Estimate revocation_table = 80 * kXor + 2 * kSequencer;
     const auto noc = [](std::string_view name, Block block, double nodes, const BusParams& bus) {

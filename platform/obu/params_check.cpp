@@ -107,9 +107,9 @@ void check_units(const Fields& fields, const ObuParams& params) {
     }
     fields.range("anchor_entries", params.anchor_entries, 0, kMostKeyEntries);
     fields.range("pseudonym_entries", params.pseudonym_entries, 0, kMostKeyEntries);
-    fields.require(params.keys.trust_anchors.size() <= params.anchor_entries, "anchor_entries",
+    fields.require(params.keys.trust_anchors.size() <= key_room(params).anchors, "anchor_entries",
                    "must be at least the number of keys.trust_anchors");
-    fields.require(params.keys.pseudonyms.size() <= params.pseudonym_entries, "pseudonym_entries",
+    fields.require(params.keys.pseudonyms.size() <= key_room(params).pseudonyms, "pseudonym_entries",
                    "must be at least the number of keys.pseudonyms");
     fields.range("cipher_cores", params.cipher_cores, 1, 2);
     fields.range("revocation_periods", params.revocation_periods, 1, 8);

@@ -37,8 +37,8 @@ void check_room_for_keys(const ObuParams& obu) {
                             what, room, key));
         }
     };
-    check(obu.keys.trust_anchors.size(), obu.anchor_entries, "trust anchors", "key_container.anchors");
-    check(obu.keys.pseudonyms.size(), obu.pseudonym_entries, "own pseudonyms", "key_container.pseudonyms");
+    check(obu.keys.trust_anchors.size(), key_room(obu).anchors, "trust anchors", "key_container.anchors");
+    check(obu.keys.pseudonyms.size(), key_room(obu).pseudonyms, "own pseudonyms", "key_container.pseudonyms");
 }
 
 /// Senders on a second curve have an authority on it.

@@ -14,8 +14,9 @@
 namespace obu {
 namespace {
 
+/// ENGINE.toml, or ENGINE-PAPER.toml if it has several.
 std::string engine_of(const EmbeddedFile& file) {
-    return std::string(file.name.substr(0, file.name.rfind('.')));
+    return std::string(file.name.substr(0, file.name.find_first_of("-.")));
 }
 
 std::vector<std::string> chosen_parts(const std::vector<std::string>& only) {
@@ -23,6 +24,7 @@ std::vector<std::string> chosen_parts(const std::vector<std::string>& only) {
     for (const EmbeddedFile& file : published_files()) {
         all.push_back(engine_of(file));
     }
+    all.erase(std::unique(all.begin(), all.end()), all.end());
     all.emplace_back(kWholeObu);
     all.insert(all.end(), kRadios.begin(), kRadios.end());
     std::vector<std::string> chosen;

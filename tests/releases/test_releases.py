@@ -97,8 +97,9 @@ def test_a_config_still_describes_the_same_design_on_the_same_road(stored):
     cycles_before = verification_cycles(stored)
     before = leaves(json.loads((stored / "results/summary.json").read_text()))
     after = leaves(run(stored, "config.toml"))
-    names = ["simulated_s", "source.neighbours.distinct", "tx.signed", "area.blocks.engine", "area.unit"]
+    names = ["simulated_s", "source.neighbours.distinct", "tx.signed"]
     assert {name: after[name] for name in names} == {name: before[name] for name in names}
+    assert after[f"area.other_units.{before['area.unit']}"] == before["area.blocks.engine"]
     assert verification_cycles(stored) == pytest.approx(cycles_before, rel=0.01)
 
 

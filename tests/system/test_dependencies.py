@@ -14,6 +14,7 @@ from pathlib import Path
 import pytest
 
 INCLUDE_ROOTS = ["include", "models", "platform", "sw"]
+PLAIN_C = ["sw/driver", "sw/firmware/c"]
 SYSTEMC = "SystemC::systemc"
 THIRD_PARTIES = {
     "CLI/": "CLI11::CLI11",
@@ -110,7 +111,7 @@ def test_a_target_links_what_it_includes_and_in_public_if_its_api_does(checkout,
         file
         for root in INCLUDE_ROOTS
         for file in (checkout / root).rglob("*")
-        if file.suffix in (".h", ".cpp")
+        if file.suffix in (".h", ".cpp") and not {checkout / name for name in PLAIN_C} & set(file.parents)
     ]
     assert files
     owners = {file: owner(targets, file.relative_to(checkout)) for file in files}

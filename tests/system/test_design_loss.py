@@ -86,9 +86,9 @@ def test_a_bad_start_does_not_stop_a_run_that_meets_its_limit_in_the_end(obusim)
 
 
 def test_a_capture_is_as_far_along_as_it_has_been_played_not_as_it_has_been_read(obusim):
-    road = {"run.crypto": "none", "traffic.neighbours": 100, "cache.entries": 256, "output.messages": False}
+    road = {"run.threads": 2, "traffic.neighbours": 100, "cache.entries": 256, "output.messages": False}
     made = obusim.run("huang", settings=road | {"run.duration_s": 20, "output.pcap": True}).out
     replay = {"run.crypto": "none", "traffic.file": made / "air.pcap", "cache.entries": 256}
     arguments = ("capture", "choi", "--require=design_loss<0.01", "--fail-fast")
-    assert obusim.run(*arguments, settings=replay | {"engine.count": 4}).summary["stopped_by"] is None
+    assert obusim.run(*arguments, settings=replay | {"engine.count": 6}).summary["stopped_by"] is None
     assert obusim.run(*arguments, settings=replay, status=1).summary["simulated_s"] < 2

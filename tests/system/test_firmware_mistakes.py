@@ -301,7 +301,7 @@ def test_firmware_that_can_only_fail_an_assertion_is_no_test(firmware):
 
 
 def test_an_edited_include_is_taken_even_by_a_built_in_file(obusim, firmware):
-    for path in firmware.folder.iterdir():
+    for path in firmware.folder.glob("*.psm"):
         if path.name not in ("main.psm", "queue.psm"):
             path.unlink()
     firmware.edit("queue.psm", "shed_excess", "VERDICT_QUEUE_FULL", "VERDICT_SKIPPED")

@@ -67,7 +67,7 @@ def on_both(checkout, build_folder):
             ),
             *("--Mdir", folder, "--top-module", "ibex_bench", *(f"-I{path}" for path in includes)),
             *("-CFLAGS", f"-std=c++17 -I{checkout}"),
-            *("-LDFLAGS", " ".join([*map(str, libraries), "-lfmt -ldw -lelf"])),
+            *("-LDFLAGS", " ".join([*map(str, libraries), "-lfmt -ldw -lelf -lz -lcrypto"])),
             *(vendor / f"ip/prim/rtl/prim_{name}_pkg.sv" for name in ("cipher", "secded", "util")),
             *(ibex / "rtl/ibex_pkg.sv", SUPPORT / "ibex_bench.sv", SUPPORT / "ibex_bench.cc"),
         ],

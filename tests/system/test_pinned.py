@@ -44,7 +44,7 @@ RUNS = {
     "implicit_brainpool": "traffic.certificates=implicit security.curve=brainpoolp256r1 engine.count=2",
     "small_cache": "huang traffic.neighbours=30 cache.entries=16 cache.policy=random output.belady=true",
     "signing_engine": "vliegen engine.count=4 signing_engine.type=huang queue.lookahead=2",
-    "binary_curve": "wolkerstorfer run.warmup_s=0.5",
+    "binary_curve": "wolkerstorfer security.curve=c2tnb191v1 run.warmup_s=0.5",
     "parametric": "parametric dna.width_bits=8 hash.clock_mhz=10 prng.kind=lfsr",
     "pipelined": "engine.type=custom engine.custom.pipeline_interval=20000 "
     "traffic.neighbours=100 run.crypto=none",

@@ -44,7 +44,7 @@ def test_an_engine_that_lacks_the_curve_gets_no_job_and_loses_no_message(obusim)
     summary = obusim.run(settings={**LOAD, "engine.pool": ["wolkerstorfer", "huang"]}).summary
     assert summary["engine"]["pool"]["wolkerstorfer"] == {"count": 1, "utilisation": 0}
     assert summary["rx"]["loss"] == 0 and summary["tx"]["signed"] >= 9
-    assert summary["area"]["total"] is None, "their areas are in different units"
+    assert summary["area"]["blocks"]["engine"] == pytest.approx(sum(summary["area"]["pool"].values()))
 
 
 def test_the_bottleneck_is_the_engine_if_the_only_one_that_has_the_curve_is_saturated(obusim):

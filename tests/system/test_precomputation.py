@@ -58,7 +58,7 @@ def test_the_points_cost_memory_and_area_and_an_engine_that_cannot_use_them_is_n
     plain = obusim.run(settings=short)
     combed = obusim.run(settings={**short, POINTS: 14})
     assert combed.summary["area"]["memories"]["precomputed_points"] == 100 * (14 * 512 + 1)
-    assert combed.summary["area"]["memory_bits"] > plain.summary["area"]["memory_bits"]
+    assert combed.summary["area"]["total"] > plain.summary["area"]["total"]
     assert POINTS not in combed.stderr
     assert "use 0 of the 14" in obusim.run(settings={**short, POINTS: 14, "engine.type": "glas"}).stderr
 

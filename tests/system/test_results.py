@@ -142,8 +142,12 @@ def test_a_cost_table_prices_blocks_and_memory(obusim):
         "power_mw = {engine = 40, static = 2}\n",
     )
     summary = obusim.run(table, *SHORT, settings={"engine.count": 2}).summary
-    assert summary["area"]["total"] == pytest.approx(195 + summary["area"]["memory_bits"] / 1000)
-    assert summary["energy"]["mean_power_mw"] == pytest.approx(2 + 80 * summary["utilisation"]["engine"])
+    blocks, energy = summary["area"]["blocks"], summary["energy"]["blocks_mj"]
+    assert (blocks["engine"], blocks["hash"]) == (180, 15)
+    assert blocks["memory"] == pytest.approx(summary["area"]["memory_bits"] / 1000)
+    assert summary["area"]["total"] == pytest.approx(sum(blocks.values()))
+    assert energy["static"] == pytest.approx(2 * summary["measured_s"])
+    assert energy["engine"] == pytest.approx(80 * summary["utilisation"]["engine"] * summary["measured_s"])
     assert "cost.area_unit" in obusim.refusal("run", "--set", "cost.area.hash=15")
 
 
@@ -198,8 +202,8 @@ def test_a_busy_controller_is_as_busy_in_the_time_series_as_in_the_summary(obusi
 def test_the_summary_says_why_a_total_cost_is_unknown(obusim):
     costs = {"cost.area_unit": "slices", "cost.area.hash": 15, "cost.power_mw.static": 5}
     printed = " ".join(obusim.run("choi", *SHORT, settings=costs).stdout.split())
-    assert "logic unknown in slices, as an engine's is given in kGE in 180 nm" in printed
-    assert "energy unknown until each engine has a power" in printed
+    assert "unknown in slices: give engine, " in printed and "or set cost.gates_per_unit" in printed
+    assert obusim.run("choi", *SHORT, settings=costs | {"cost.gates_per_unit": 50}).summary["area"]["total"]
 
 
 def test_an_edited_result_does_not_stay_beside_those_of_another_run(obusim):

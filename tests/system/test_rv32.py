@@ -227,4 +227,4 @@ def test_the_profile_of_the_shipped_firmware_agrees_with_the_controllers_utilisa
     cycles = int(re.search(r"At work +(\d+)", text)[1])
     assert cycles == pytest.approx(plain.summary["utilisation"]["controller"] * 0.5 * 50e6, rel=1e-3)
     entries = re.search(r"Interrupts taken +(\d+)", text)[1]
-    assert re.search(rf" {entries}  on_interrupt \(main.c:", text)
+    assert re.search(rf" {entries}  on_interrupt \(events.c:", text)

@@ -23,7 +23,7 @@ def test_a_job_in_software_costs_the_stated_cycles_times_the_cube_of_its_width(o
     assert f"the glas engine lacks the curve {curve}, so host software" in receiving.stderr
     assert "SOFTWARE: for 100" in receiving.stdout
     assert receiving.summary["engine"]["software_share"] == 1
-    assert receiving.summary["area"]["total"] is None and "logic unknown" in receiving.stdout
+    assert receiving.summary["area"]["blocks"]["host"] > 0
     for latency in latencies_ms(receiving, cache="hit", outcome="verified"):
         assert 0 < latency - scale * VERIFY_MS < 0.1
     sending = obusim.run(settings={**settings, "traffic.neighbours": 0, "run.duration_s": 0.3})
@@ -54,7 +54,10 @@ def test_an_engine_of_the_pool_that_has_the_curve_goes_before_software(obusim):
     assert summary["engine"]["software_share"] == 0 and summary["engine"]["pool"]["glas"]["utilisation"] == 0
 
 
-def test_the_energy_of_a_run_with_software_is_unknown(obusim):
-    settings = {**QUIET, "cost.power_mw.engine": 10}
-    assert obusim.run(settings=settings).summary["energy"]["total_mj"] > 0
-    assert obusim.run(settings={**settings, "security.curve": "p384"}).summary["energy"]["total_mj"] is None
+def test_the_energy_of_a_run_with_software_is_the_hosts(obusim):
+    on_engine, on_host = (
+        obusim.run(settings={**QUIET, "security.curve": curve}).summary["energy"]["blocks_mj"]
+        for curve in ("p256", "p384")
+    )
+    assert on_engine["host"] == 0 < on_engine["engine"]
+    assert on_host["engine"] == 0 < on_host["host"]

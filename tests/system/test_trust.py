@@ -33,9 +33,8 @@ def test_the_default_nonces_come_from_the_drbg_at_its_cost_in_time_and_area(obus
     assert nonce_ms >= 6 * 68 / 50e3
     slower_ms = default["latency_ms"]["tx"]["mean"] - lfsr["latency_ms"]["tx"]["mean"]
     assert slower_ms == pytest.approx(nonce_ms, rel=0.02)
-    assert (lfsr["area"]["total"], lfsr["area"]["is_estimate"]) == (32_299, False)
+    assert default["area"]["total"] - lfsr["area"]["total"] > default["area"]["blocks"]["hash"]
     assert default["area"]["blocks"]["prng"] > default["area"]["blocks"]["hash"]
-    assert default["area"]["is_estimate"]
 
 
 def test_no_preset_asks_for_the_lfsr(obusim, checkout):

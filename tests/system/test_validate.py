@@ -12,6 +12,7 @@ def test_nothing_fails_and_the_manual_holds_the_current_table(obusim, checkout):
         "choi",
         "glas",
         "huang",
+        "lattice",
         "vliegen",
         "wolkerstorfer",
         "obu",
@@ -45,7 +46,7 @@ def test_an_unknown_part_is_refused_with_the_known_ones(obusim):
 @pytest.mark.parametrize("preset", ["glas", "vliegen", "choi", "huang", "wolkerstorfer", "parametric"])
 def test_the_manual_holds_each_engines_clock_and_rate(obusim, checkout, preset):
     manual = (checkout / "docs/engines.md").read_text(encoding="utf-8")
-    (cells,) = [line.split("|") for line in manual.splitlines() if line.startswith(f"| [`{preset}`]")]
+    cells = next(line.split("|") for line in manual.splitlines() if line.startswith(f"| [`{preset}`]"))
     settings = {
         "run.crypto": "none",
         "run.warmup_s": 1,
@@ -54,6 +55,7 @@ def test_the_manual_holds_each_engines_clock_and_rate(obusim, checkout, preset):
         "traffic.event_hz": 0,
         "traffic.mean_contact_s": 0,
         "traffic.pseudonym_change_s": 0,
+        "security.curve": "c2tnb191v1" if preset == "wolkerstorfer" else "p256",
     }
     rate = 1000 / obusim.run(preset, settings=settings).summary["latency_ms"]["rx_stages"]["engine"]
     assert rate == pytest.approx(float(cells[5].replace(",", "")), rel=0.01)

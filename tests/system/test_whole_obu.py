@@ -285,7 +285,9 @@ def test_in_any_valid_config_the_books_balance_and_no_forgery_passes(obusim, see
     assert "stalled" not in honest.stderr
     assert {m["outcome"] for m in honest.received} & REJECTED <= {"unknown_signer"}
 
-    forged = obusim.run(*layers, settings={**settings, "traffic.forged_fraction": 1})
+    # Roadside units are always honest.
+    all_forged = {"traffic.forged_fraction": 1, "traffic.roadside_units": 0}
+    forged = obusim.run(*layers, settings={**settings, **all_forged})
     assert_books_balance(forged)
     assert forged.summary["rx"]["verified"] == 0
 

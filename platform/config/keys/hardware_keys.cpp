@@ -190,9 +190,10 @@ void add_unit_keys(KeyTable& keys, Settings& settings) {
                 "How far the hash unit is unrolled. Each round lengthens its critical path, so check that it "
                 "still reaches hash.clock_mhz.");
     keys.integer("key_container.anchors", obu.anchor_entries, 0, kMostKeyEntries, "",
-                 "Trust anchors that the key container has room for. A scenario with more is refused.");
+                 "Trust anchors that the key container has room for. A scenario with more is refused. 0: "
+                 "room for 32, or for all that security.trust_anchors gives.");
     keys.integer("key_container.pseudonyms", obu.pseudonym_entries, 0, kMostKeyEntries, "",
-                 "Own pseudonyms that it has room for. The OBU uses eight.");
+                 "Own pseudonyms that it has room for. The OBU uses eight. 0: room for 20.");
     keys.choice(
         "prng.kind", obu.nonces, kNonceKindNames,
         "Where the nonces of own signatures come from. lfsr is the paper's, and gives the private key away.");

@@ -271,6 +271,11 @@ TEST(Config, EveryKeyIsStatedOnceWithAMeaningAndADefaultThatItAccepts) {
         EXPECT_FALSE(key.spec.meaning.empty()) << key.spec.name;
     }
     for (const auto& type : parts.engines) {
+        if (type.name == "rtl") {
+            // No core is a default.
+            EXPECT_THROW(load_config({}, {"engine.type=rtl"}, parts), InputError);
+            continue;
+        }
         const auto config = load_config({}, {"engine.type=" + type.name}, parts, Checks::EachKey);
         EXPECT_NO_THROW(resolve_config({{Layer::Kind::File, {}, parse_toml(to_toml(config), "")}}, parts,
                                        Checks::EachKey));
@@ -283,7 +288,9 @@ TEST(Config, AnyPairOfPresetsPrintsAsAFileWithTheSameValuesAndNoNewWarning) {
     RandomStream random(1, "presets");
     for (const auto& preset : all) {
         EXPECT_FALSE(preset.description.empty()) << preset.name;
-        EXPECT_THAT(load_config({preset.name}, {}, parts).warnings, IsEmpty()) << preset.name;
+        const bool lacks_the_curve = preset.name == "wolkerstorfer";
+        EXPECT_EQ(load_config({preset.name}, {}, parts).warnings.size(), lacks_the_curve ? 1 : 0)
+            << preset.name;
 
         const auto& other = all[random.below(all.size())];
         const Texts awkward{"traffic.ego=a\"b\\c#ż", "traffic.jitter_ms=1e-7",

@@ -30,7 +30,7 @@ setTimeout(() => {
   }));
   const seen = {plots: look(), elements: document.querySelectorAll("main img, main a").length, sorted: []};
   seen.text = document.querySelector("main").textContent;
-  const table = document.querySelector("table");
+  const table = [...document.querySelectorAll("table")].find((one) => one.rows.length > 10) ?? document.body;
   for (const click of [1, 2]) {
     table.querySelector("th.number")?.click();
     seen.sorted.push(texts(table, "tbody tr > :nth-child(2)"));
@@ -103,8 +103,8 @@ def test_a_sweeps_report_draws_every_plot_and_sorts_its_table(cluster, tmp_path)
     )
     seen = opened(obusim.report(sweep.folder), tmp_path)
     plots, switched = ({plot["name"]: plot for plot in seen[when]} for when in ("plots", "switched"))
-    front = "front latency_ms.rx.p99 Virtex-5 LUT/FF pairs"
-    assert len(plots) == 8 and plots[front]["y"] != switched[front]["y"]
+    front = "front latency_ms.rx.p99 kGE"
+    assert len(plots) == 10 and plots[front]["y"] != switched[front]["y"]
     means = sweep.results.groupby(["variant", "traffic.neighbours"])["utilisation.engine"].mean()
     assert plots["utilisation.engine"]["y"][0] == pytest.approx(list(100 * means[variants[0]["name"]]))
     assert plots["rx.loss"]["legend"] == [variant["name"] for variant in variants] and MARKUP in seen["text"]
@@ -112,13 +112,13 @@ def test_a_sweeps_report_draws_every_plot_and_sorts_its_table(cluster, tmp_path)
     assert seen["sorted"] == [rising, rising[::-1]]
 
 
-def test_a_sizings_report_draws_a_front_for_each_unit(cluster, tmp_path):
+def test_a_sizings_report_draws_all_engines_on_one_front(cluster, tmp_path):
     grid = {"config": ["huang", "choi"], "engine.count": [1, 2]}
     spec = {"seeds": 2, "set": QUICK | {"traffic.neighbours": 20}, "grid": grid, "capacity": "none"}
     seen = opened(obusim.report(obusim.size(spec, tmp_path / "out", scheduler=cluster).folder), tmp_path)
     axes = {plot["axes"][0] for plot in seen["plots"] if plot["name"].startswith("front")}
-    assert axes == {"Area (Kintex UltraScale+ slices)", "Area (kGE in 180 nm)"}
-    assert "Areas in other units cannot be ranked" in seen["text"]
+    assert axes == {"Area (kGE)"}
+    assert "Its area range overlaps" in seen["text"]
 
 
 @pytest.mark.parametrize(

@@ -240,7 +240,7 @@ def test_on_a_trace_the_search_finds_the_equipped_share(cluster, tmp_path):
     assert 0.03 < slow < 0.2
     assert fast == 1
     assert designs["max_equipped_share.limited_by"][0].startswith(f"with {round(100 * slow) + 1}% equipped")
-    assert "Most equipped" in Path(obusim.report(tmp_path / "out")).read_text()
+    assert "100% equipped" in Path(obusim.report(tmp_path / "out")).read_text()
 
 
 def test_the_search_for_neighbours_stops_where_the_channel_is_full(cluster, tmp_path):

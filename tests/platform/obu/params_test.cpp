@@ -49,6 +49,7 @@ TEST(ObuParams, EachUnusableValueIsRefusedByTheNameOfItsField) {
         {"cipher_cores", [](P& p) { p.cipher_cores = 0; }},
         {"cipher_cores", [](P& p) { p.cipher_cores = 3; }},
         {"nonces", [](P& p) { p.nonces = static_cast<NonceKind>(3); }},
+        {"pseudonym_entries", [](P& p) { p.pseudonym_entries = 1; }},
         {"cache_entries", [](P& p) { p.cache_entries = SIZE_MAX; }},
         {"cache_policy", [](P& p) { p.cache_policy = static_cast<Replacement>(3); }},
         {"replay_entries", [](P& p) { p.replay_entries = 0; }},

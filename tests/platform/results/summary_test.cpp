@@ -1,45 +1,10 @@
-#include <nlohmann/json.hpp>
-#include <sstream>
-
-#include "bench.h"
+#include "figures.h"
 #include "obusim/errors.h"
 
 namespace obu::test {
 namespace {
 
 using Kind = CacheEvent::Kind;
-
-class Figures : public testing::Test, public Bench {
-protected:
-    void run_until(double time) {
-        results = finish(time);
-        json_ = nlohmann::json::parse(results.json);
-    }
-
-    const nlohmann::json& at(const std::string& name) const {
-        const auto* node = &json_;
-        std::istringstream parts(name);
-        for (std::string part; std::getline(parts, part, '.');) {
-            node = node->is_array() ? &node->at(std::stoul(part)) : &node->at(part);
-        }
-        return *node;
-    }
-    bool is_null(const std::string& name) const { return at(name).is_null(); }
-    bool is_set(const std::string& name) const { return at(name).get<bool>(); }
-    std::string text(const std::string& name) const { return at(name).get<std::string>(); }
-    void expect(const std::string& name, double value) const {
-        EXPECT_NEAR(at(name).get<double>(), value, 1e-9 * std::abs(value)) << name;
-    }
-
-    MessageId beacon(double time, VehicleIndex vehicle, double distance_m) {
-        return arrive(time, {vehicle, distance_m});
-    }
-
-    RunResults results;
-
-private:
-    nlohmann::json json_;
-};
 
 TEST_F(Figures, WithoutSamplesAreNull) {
     run_until(1000);
@@ -260,51 +225,6 @@ TEST_F(Figures, AMessageStuckPastItsDeadlineIsLate) {
     arrive(950);
     run_until(1000);
     expect("awareness.within_deadline", 0.25);
-}
-
-TEST_F(Figures, OneGlasEngineHasTheAreaOfThePapersSignatureUnit) {
-    obu.nonces = NonceKind::Lfsr;
-    engine->sheet.area = {{"Virtex-5 LUT/FF pairs", 24'637}};
-    params.memories = {{"cache", 100}, {"slots", 23}};
-    run_until(1);
-    expect("area.total", 32'299);
-    expect("area.memory_bits", 123);
-    EXPECT_TRUE(is_null("area.blocks.controller"));
-}
-
-TEST_F(Figures, AreasInOtherUnitsAreNeverAdded) {
-    engine->sheet.area = {{"Kintex slices", 100}, {"Kintex DSP", 7}};
-    obu.engines.count = 3;
-    run_until(1);
-    expect("area.total", 300);
-    expect("area.other_units.Kintex DSP", 21);
-    EXPECT_TRUE(is_null("area.blocks.hash"));
-}
-
-TEST_F(Figures, ASigningEngineOnAnotherDeviceLeavesNoTotal) {
-    engine->sheet.area = {{"Kintex slices", 100}};
-    const auto signer = std::make_shared<DataSheetEngine>();
-    signer->sheet.area = {{"kGE", 91}};
-    obu.signing_engine = EngineGroup{signer};
-    run_until(1);
-    EXPECT_TRUE(is_null("area.total"));
-    expect("area.other_units.kGE", 91);
-}
-
-TEST_F(Figures, ACostTableAddsBlocksAndMemoryToAnEngineInItsUnit) {
-    engine->sheet.area = {{"kGE", 91}};
-    engine->sheet.energy_nj_per_cycle = 2;
-    obu.engines = {engine, 2, 100};
-    params.memories = {{"cache", 1000}};
-    params.costs = {"kge", {{"hash", 15}}, 0.002, {{"hash", 10}}, 3, 0.001};
-    work(Block::Engine, 0, 500);
-    work(Block::Hash, 0, 100);
-    pass(arrive(0), 500);
-    run_until(2000);
-    expect("area.total", 2 * 91 + 15 + 2);
-    const double millijoules = 50e6 * 2e-6 + 10 * 0.1 + 3 * 2 + 1 * 2;
-    expect("energy.per_verified_uj", millijoules * 1000);
-    expect("energy.mean_power_mw", millijoules / 2);
 }
 
 TEST_F(Figures, OverloadIsSaidPlainlyWithItsBottleneck) {

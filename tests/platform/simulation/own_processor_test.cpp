@@ -137,7 +137,7 @@ private:
 TEST_F(OwnProcessor, VerifiesMessagesInItsOwnCyclesAndBringsItsCosts) {
     SimulationOptions options;
     options.requirements = {"rx.verified==1",         "controller.waits==15",
-                            "rx.rejected==1",         "area.blocks.controller==77",
+                            "rx.rejected==1",         "area.blocks.controller==0.539",
                             "area.memories.rom==768", "energy.blocks_mj.controller>0"};
     Simulation simulation(config(kVerifier, {"controller.access_cycles=3", "controller.rom_words=32"}),
                           options);
