@@ -132,6 +132,7 @@ class RandomProgram:
             li t6, 0x50000000; sw t0, 0(t6)
             lw t0, -4(gp); lw t6, -8(gp); mret
 
+            .section .vectors, "ax"
             .option norvc
             .balign 256
     vectors: j skip

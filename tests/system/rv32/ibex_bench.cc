@@ -11,7 +11,7 @@ namespace {
 
 using namespace obu::rv32;
 
-constexpr std::uint64_t kMaxCycles = 100'000'000;
+constexpr std::uint64_t kMaxCycles = 10'000'000;
 /// A store of N here lowers the interrupt, which rises again N cycles later.
 constexpr std::uint32_t kAlarmAddress = 0x5000'0000;
 

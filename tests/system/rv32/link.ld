@@ -3,6 +3,7 @@ ENTRY(_start)
 SECTIONS {
     . = 0x80000080;
     .text : { *(.text.init) *(.text .text.*) }
+    .vectors : { *(.vectors) }
     .data : { *(.rodata* .srodata* .data* .sdata*) }
     .bss : { *(.sbss* .bss* COMMON) }
     . = ALIGN(16);

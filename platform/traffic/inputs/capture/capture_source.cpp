@@ -53,6 +53,8 @@ struct Waiting {
     Frame frame;
     /// Other traffic since the V2X frame before it in the file.
     std::uint64_t ignored_before = 0;
+    /// Of the file, up to this frame.
+    std::optional<double> share;
     bool is_snapped = false;
     bool is_fragment = false;
     bool has_own_time = true;
@@ -100,6 +102,7 @@ public:
         Waiting due = std::move(waiting_.back());
         waiting_.pop_back();
         played_until_ = due.time;
+        played_share_ = due.share;
         count(due, time);
         if (params_.ahead) {
             params_.ahead->advance();
@@ -110,7 +113,7 @@ public:
     Time64 epoch() const override { return epoch_; }
     /// A capture knows no vehicles.
     std::string vehicle_name(VehicleIndex) const override { return {}; }
-    std::optional<double> progress() const override { return stream_.progress(); }
+    std::optional<double> progress() const override { return played_share_; }
 
     SourceReport report() const override {
         SourceReport report;
@@ -188,6 +191,7 @@ private:
                 added.stamp = record->stamp;
                 added.frame = received_frame(record->number, *packet, params_.schemes);
                 added.ignored_before = std::exchange(ignored_pending_, 0);
+                added.share = stream_.progress();
                 added.is_snapped = !record->is_whole;
                 added.is_fragment = packet->is_fragment;
                 added.has_own_time = record->has_own_time;
@@ -257,6 +261,7 @@ private:
     UnixTime clock_offset_{};
     std::optional<UnixTime> latest_;
     std::optional<UnixTime> played_until_;
+    std::optional<double> played_share_;
 
     std::uint64_t ignored_ = 0;
     std::uint64_t ignored_pending_ = 0;
