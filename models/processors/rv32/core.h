@@ -7,6 +7,7 @@
 
 #include "models/processors/rv32/csr_file.h"
 #include "models/processors/rv32/memory.h"
+#include "models/processors/rv32/timing.h"
 
 namespace obu::rv32 {
 
@@ -165,7 +166,12 @@ private:
     /// Nothing if the core runs on.
     using Outcome = std::optional<Stop>;
 
+    /// Why run_plain() has returned. With the last four, the instruction has had no effect yet.
+    enum class Halt { None, Loop, JumpToItself, StackOverflow, Bus, System, Undecoded };
+
     // The common instructions, in core.cpp.
+    Halt run_plain(std::uint64_t limit, const Memory::Region& code);
+    bool overflows_stack(const Instruction& in, std::uint32_t sum);
     Outcome advance(std::uint64_t limit, Bus& bus);
     Outcome execute(std::uint64_t limit, Bus& bus);
     unsigned fetch_delay(std::uint32_t target) const;
@@ -187,6 +193,7 @@ private:
     Params params_;
     State state_;
     std::uint32_t requests_ = 0;
+    std::uint32_t overflowed_to_ = 0;
     Journal journal_;
     Journal spare_journal_;
     State mark_;
@@ -194,9 +201,8 @@ private:
     Progress last_pass_;
 };
 
-/// An access of `bytes` at `address` is made in two parts.
-constexpr bool is_split(std::uint32_t address, unsigned bytes) {
-    return address % 4 + bytes > 4;
+constexpr unsigned access_cycles(std::uint32_t address, unsigned bytes) {
+    return timing::kAccess + (address % 4 + bytes > 4 ? timing::kSplitAccess : 0);
 }
 
 }  // namespace obu::rv32

@@ -36,7 +36,7 @@ Core::Outcome Core::access_bus(const Instruction& instruction, Bus& bus) {
     }
     const bool is_signed = instruction.op == Op::Lb || instruction.op == Op::Lh;
     state_.x[instruction.rd] = is_signed ? sign_extended(value, 8 * bytes) : value & mask;
-    retire(instruction, timing::kAccess + (is_split(address, bytes) ? timing::kSplitAccess : 0));
+    retire(instruction, access_cycles(address, bytes));
     return access == Access::Yield ? Outcome(Stop::Yield) : std::nullopt;
 }
 
