@@ -9,9 +9,10 @@ function(obusim_set_options target)
     set_target_properties(${target} PROPERTIES UNITY_BUILD ${OBUSIM_UNITY} UNITY_BUILD_BATCH_SIZE 24)
 endfunction()
 
-# For code that runs before or after a simulation, or at a person's pace. It compiles in under half the time.
+# For code that runs before or after a simulation, or at a person's pace. It compiles sooner. Below -O1, its
+# copies of inline functions, which the linker may choose for everyone, would slow the simulation.
 function(obusim_optimise_lightly target)
-    target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-Og>)
+    target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
 endfunction()
 
 # For a program that runs the SystemC kernel. Does nothing unless the flags ask for AddressSanitizer.

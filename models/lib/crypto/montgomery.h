@@ -11,7 +11,10 @@ namespace obu {
 class Montgomery {
 public:
     explicit Montgomery(const PrimeField& field)
-        : field_(field), p_(field.modulus()), negated_inverse_(field.negated_inverse()) {}
+        : field_(field),
+          p_(field.modulus()),
+          negated_inverse_(field.negated_inverse()),
+          is_p256_(p_ == kP256) {}
 
     U256 from_plain(const U256& a) const {
         const U256 root_of_radix{{0, 0, 1, 0}};
@@ -33,13 +36,21 @@ public:
         return difference;
     }
 
+    U256 mul(const U256& a, const U256& b) const { return is_p256_ ? mul<true>(a, b) : mul<false>(a, b); }
+
+private:
+    using Wide = __uint128_t;
+    static constexpr U256 kP256{{0xFFFF'FFFF'FFFF'FFFF, 0xFFFF'FFFF, 0, 0xFFFF'FFFF'0000'0001}};
+
+    template <bool kIsP256>
     U256 mul(const U256& a, const U256& b) const {
         U256 t;
         std::uint64_t top = 0;
 #pragma GCC unroll 4
         for (const std::uint64_t digit : b.limbs) {
             const std::uint64_t high = add_product(a, digit, t);
-            const std::uint64_t cleared = add_product(p_, t.limbs[0] * negated_inverse_, t);
+            const std::uint64_t cleared =
+                kIsP256 ? clear_lowest_by_p256(t) : add_product(p_, t.limbs[0] * negated_inverse_, t);
             const Wide rest = Wide{top} + high + cleared;
             t = {{t.limbs[1], t.limbs[2], t.limbs[3], static_cast<std::uint64_t>(rest)}};
             top = static_cast<std::uint64_t>(rest >> 64);
@@ -47,10 +58,18 @@ public:
         return below_modulus(t, top);
     }
 
-private:
-    using Wide = __uint128_t;
-
     // Each returns its carry.
+    /// The two low limbs of this prime are 2^96 - 1 and the third is 0, so one product does for five.
+    static std::uint64_t clear_lowest_by_p256(U256& t) {
+        const std::uint64_t digit = t.limbs[0];
+        const Wide middle = Wide{t.limbs[2]} << 64 | t.limbs[1];
+        const Wide sum = middle + (Wide{digit} << 32);
+        const Wide high = Wide{digit} * kP256.limbs[3] + t.limbs[3] + (sum < middle ? 1 : 0);
+        t = {{0, static_cast<std::uint64_t>(sum), static_cast<std::uint64_t>(sum >> 64),
+              static_cast<std::uint64_t>(high)}};
+        return static_cast<std::uint64_t>(high >> 64);
+    }
+
     static std::uint64_t add_product(const U256& a, std::uint64_t digit, U256& sum) {
         std::uint64_t carry = 0;
 #pragma GCC unroll 4
@@ -101,6 +120,7 @@ private:
     const PrimeField& field_;
     U256 p_;
     std::uint64_t negated_inverse_;
+    bool is_p256_;
 };
 
 }  // namespace obu

@@ -7,8 +7,8 @@
 namespace obu {
 namespace {
 
-constexpr unsigned kKeyWindowBits = 5;
-constexpr unsigned kGeneratorWindowBits = 9;
+constexpr unsigned kKeyWindowBits = 6;
+constexpr unsigned kGeneratorWindowBits = 11;
 
 }  // namespace
 

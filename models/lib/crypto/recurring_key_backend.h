@@ -17,7 +17,7 @@ public:
     /// By then, plain verifications have cost about as much more as a table does.
     static constexpr unsigned kUsesBeforeTable = 16;
 
-    /// Keeps at most `capacity` tables, of 53 kB each. A key that is not among eight times as many
+    /// Keeps at most `capacity` tables, of 88 kB each. A key that is not among eight times as many
     /// verifications is forgotten. `inner` must outlive it.
     RecurringKeyBackend(const EcBackend& inner, std::size_t capacity) : inner_(inner), capacity_(capacity) {}
 

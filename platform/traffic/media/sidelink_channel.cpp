@@ -71,7 +71,8 @@ public:
 
     double error_rate(std::size_t bytes, double power_mw) const override {
         const PacketFormat format = format_for(bytes);
-        return 1 - std::pow(1 - format.error_rate(power_mw, 0), format.packets);
+        const double one_arrives = 1 - format.error_rate(power_mw, 0);
+        return 1 - (format.packets == 1 ? one_arrives : std::pow(one_arrives, format.packets));
     }
 
     void transmit(const Transmission& frame, std::size_t bytes) override {

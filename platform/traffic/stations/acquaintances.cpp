@@ -47,9 +47,9 @@ void Acquaintances::seat(Seat seat, std::uint64_t transmitter) {
     }
 }
 
-bool Acquaintances::hears(Seat seat, const Transmission& frame) {
+inline bool Acquaintances::hears(Seat seat, const Transmission& frame) {
     const World::Vehicle& vehicle = world_.seats[seat];
-    const Place place = vehicle.motion.at(scene_.now());
+    const Place place = vehicle.motion.at(now_);
     return vehicle.is_present && world_.plane.distance_m(frame.from.place, place) <= horizon_m_ &&
            scene_.reaches(frame, place);
 }
@@ -64,7 +64,7 @@ void Acquaintances::change_signer(Speaker& speaker, const Transmission& frame) {
     }
 }
 
-void Acquaintances::introduce(Speaker& speaker, const Transmission& frame, Seat seat, bool is_in_the_past) {
+inline void Acquaintances::introduce(Speaker& speaker, const Transmission& frame, Seat seat, bool is_in_the_past) {
     Listener& listener = listeners_[seat];
     auto& wanted = listener.wanted;
     const std::pair stranger(frame.from.id, frame.signer);
@@ -87,6 +87,7 @@ void Acquaintances::hear(const Transmission& frame) {
     if (!is_sound_beacon(frame)) {
         return;
     }
+    now_ = scene_.now();
     if (frame.requests) {
         for (const auto& pseudonym : *frame.requests) {
             const auto holder = holders_.find(pseudonym.get());

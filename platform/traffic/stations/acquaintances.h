@@ -63,6 +63,8 @@ private:
     Scene& scene_;
     const World& world_;
     double horizon_m_;
+    /// While a frame is being heard.
+    SimTime now_{};
     /// By transmitter.
     std::unordered_map<std::uint64_t, Speaker> speakers_;
     std::unordered_map<const Pseudonym*, Seat> holders_;
