@@ -16,13 +16,13 @@ from obusim.pages.sweep_page import sweep_page
 
 # An image is some plots of one study, side by side.
 IMAGES = {
+    "motorway": ("area",),
     "engines": ("rx.loss", "latency_ms.rx.p99"),
     "cache": ("rx.loss", "difference rx.loss"),
     "overload": ("awareness.by_distance.0.age_ms.mean", "latency_ms.rx.p99"),
-    "smallest": ("front latency_ms.rx.p99 kGE in 180 nm", "front latency_ms.rx.p99 Virtex-5 LUT/FF pairs"),
     "radios": ("throughput_per_s.verified", "channel.busy_ratio"),
 }
-WIDTH, HEIGHT = 520, 380
+WIDTH, HEIGHT = 1040, 380
 FLAGS = (
     *("--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking"),
     *("--disable-component-update", "--disable-sync", "--host-resolver-rules=MAP * ~NOTFOUND"),
@@ -30,9 +30,10 @@ FLAGS = (
 )
 
 
-def drawn(figures: list[object]) -> list[str]:
-    options = json.dumps({"format": "svg", "width": WIDTH, "height": HEIGHT})
-    script = f"""Promise.all({json.dumps(figures)}.map((figure) => Plotly.toImage(figure, {options})))
+def drawn(figures: list[tuple[object, int]]) -> list[str]:
+    """Each comes with its width."""
+    options = f'{{format: "svg", width, height: {HEIGHT}}}'
+    script = f"""Promise.all({json.dumps(figures)}.map(([plot, width]) => Plotly.toImage(plot, {options})))
         .then((urls) => {{ document.documentElement.innerHTML = `<pre>${{urls.join(" ")}}</pre>`; }})"""
     with tempfile.TemporaryDirectory() as folder:
         page = Path(folder, "page.html")
@@ -46,17 +47,19 @@ def drawn(figures: list[object]) -> list[str]:
 
 
 def main(studies: Path, images: Path) -> None:
-    figures: list[object] = []
-    for study, names in IMAGES.items():
+    present = {study: names for study, names in IMAGES.items() if (studies / study).is_dir()}
+    figures: list[tuple[object, int]] = []
+    for study, names in present.items():
         sweep = obusim.load(studies / study)
         assert isinstance(sweep, obusim.Sweep)
         plots = sweep_page(sweep).plots
-        figures += [next(iter(plots[name].values())).figure() for name in names]
+        figures += [(next(iter(plots[name].values())).figure(), WIDTH // len(names)) for name in names]
     panels = iter(drawn(figures))
     images.mkdir(exist_ok=True)
-    for study, names in IMAGES.items():
-        row = "".join(f'<g transform="translate({i * WIDTH})">{next(panels)}</g>' for i in range(len(names)))
-        frame = f'xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {len(names) * WIDTH} {HEIGHT}"'
+    for study, names in present.items():
+        places = range(0, WIDTH, WIDTH // len(names))
+        row = "".join(f'<g transform="translate({x})">{next(panels)}</g>' for x in places)
+        frame = f'xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {HEIGHT}"'
         (images / f"{study}.svg").write_text(f"<svg {frame}>{row}</svg>\n", encoding="utf-8")
 
 

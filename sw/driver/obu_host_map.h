@@ -1,4 +1,5 @@
 /* The host interface's map, as `obusim registers host-c` writes it. */
+/* clang-format off */
 #ifndef OBU_HOST_MAP_H
 #define OBU_HOST_MAP_H
 

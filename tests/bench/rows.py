@@ -13,6 +13,7 @@ from host import END_NS, Host, OpensslSpeed, Run, Served, Settings, Timing, time
 from workloads import build_coremark, captured_frames, mixed_program, write_sumo_trace
 
 _POLLING_FIRMWARE = Path(__file__).parents[2] / "sw/examples/polling/polling.psm"
+_RTL_CORE = Path(__file__).parents[2] / "examples/rtl_engine/core.toml"
 _HEAVY_LOAD: Settings = {
     "traffic.neighbours": 400,
     "cache.entries": 512,
@@ -154,7 +155,7 @@ def _recording(host: Host, duration_s: float) -> Settings:
 
 
 def _replay(host: Host, duration_s: float, threads: int = 1) -> Run:
-    settings = {"cache.entries": 512, "output.messages": "false", "run.threads": threads}
+    settings: Settings = {"cache.entries": 512, "output.messages": "false", "run.threads": threads}
     return host.run({**_recording(host, duration_s), **settings}, "capture", "huang", _KEEPS_UP)
 
 
@@ -230,10 +231,24 @@ def _polling(host: Host, _: Baseline) -> Sample:
 
 
 def _sweep(_host: Host, _: Baseline) -> Sample:
-    # Only this row needs the Python package.
+    # Only these rows need the Python package.
     from sweep_overhead import sweep_overhead
 
     return Sample(*sweep_overhead())
+
+
+def _search(host: Host, _: Baseline) -> Sample:
+    from search_cost import messages_of_search_and_grid
+
+    return Sample(*messages_of_search_and_grid(host.scratch))
+
+
+def _rtl_sample(host: Host, _: Baseline) -> Sample:
+    load: Settings = {"run.crypto": "none", "run.duration_s": 600, "output.messages": "false"}
+    core: Settings = {"engine.type": "rtl", "engine.rtl.core": str(_RTL_CORE)}
+    host.run({**core, "run.duration_s": 0.01})
+    sampled, custom = host.run({**load, **core}), host.run({**load, "engine.type": "custom"})
+    return Sample(sampled.cpu_s / sampled.offered * 1e6, custom.cpu_s / custom.offered * 1e6)
 
 
 def _rate(name: str, what: str, measure: Callable[[Host, Baseline], Sample], at_least: float) -> Row:
@@ -271,6 +286,7 @@ ROWS = (
     Row("rv32", "Bare RV32 core, instructions", "/s", "OpenSSL verifications", _rv32_core, at_least=10_000),
     Row("polling", "Polling firmware", "messages/s", "shipped firmware", _polling, at_least=0.2),
     Row("scaling", "A message among 4,000 neighbours", "µs", "among 400", _scaling, at_most=1.2),
+    Row("rtl", "A message on an RTL core's warm sample", "µs", "`custom`", _rtl_sample, at_most=1.1),
     _memory("memory", "heavy load", _neighbours, 5),
     _memory("poisson-memory", "Poisson arrivals", _poisson, 5),
     _memory("trace-memory", "a SUMO trace", _trace, 30),
@@ -291,4 +307,5 @@ ROWS = (
     Row(
         "sweep", "Sweep of 200 one-second runs on two cores", "s", "ideal", _sweep, at_most=1.15, max_rounds=1
     ),
+    Row("search", "Sizing 2,000 designs", "messages", "the full grid", _search, at_most=0.1, max_rounds=1),
 )

@@ -1,6 +1,7 @@
-"""Lattice and hybrid signatures end to end. The frames are read here as docs/post-quantum.md describes them."""
+"""Lattice and hybrid signatures end to end. Frames are read as docs/post-quantum.md describes them."""
 
 import hashlib
+import itertools
 import random
 import struct
 import zlib
@@ -121,7 +122,7 @@ class Certificate:
 
 
 def read_beacon(message, holder):
-    """What is signed, the piece of a certificate in that, the signer's id or certificate, and the signature."""
+    """What is signed, the certificate's piece in that, the signer's id or certificate, and the signature."""
     reader, piece = Reader(message[: -encoded_bytes(holder, False)]), None
     reader.take(6)
     reader.sized()
@@ -193,7 +194,7 @@ def test_no_wrong_byte_in_any_frame_of_a_capture_leaves_its_message_verified(obu
     first = script(obusim, rows, {**settings, "output.pcap": True})
     header, records = read_pcap(first.out / "air.pcap")
     last_frames = [0, *(int(row["id"]) for row in first.received)]
-    messages = [records[start:end] for start, end in zip(last_frames, last_frames[1:], strict=False)]
+    messages = [records[start:end] for start, end in itertools.pairwise(last_frames)]
 
     # The first is sound, so that the third's signer is known. All are stamped a millisecond apart.
     frames, draws = [frame for _, frame in messages[0]], random.Random(1)

@@ -1,4 +1,4 @@
-"""A user's own Verilog core. Verilator builds two: the example, and one multiplier behind every kind of port."""
+"""A user's own Verilog core. Verilator builds two: the example, and a multiplier with every kind of port."""
 
 import csv
 import hashlib
@@ -147,7 +147,9 @@ def test_the_example_passes_nist_vectors(obusim, example, reference):
         lines.append(f"verify,{digest},,,{row['Qx']},{row['Qy']},{row['R']},{row['S']}")
         expected.append(("1" if row["result"] == "P" else "0", "", ""))
     assert {ok for ok, _, _ in expected[1:]} == {"0", "1"}
-    assert [(row["ok"], row["r"], row["s"]) for row in run_jobs(obusim, example, "\n".join(lines))] == expected
+    assert [
+        (row["ok"], row["r"], row["s"]) for row in run_jobs(obusim, example, "\n".join(lines))
+    ] == expected
 
 
 def test_the_glas_model_is_within_a_percent_of_the_example_on_each_job(obusim, example):
@@ -182,7 +184,9 @@ def test_a_job_on_a_bus_takes_its_transfers_too(obusim, describe, text, write, r
 @pytest.mark.parametrize("bus", ["apb", "wishbone", "axi4lite"])
 @pytest.mark.parametrize("step", ["write hole = 1", "poll hole"])
 def test_a_bus_error_ends_the_job(obusim, describe, bus, step):
-    assert "0xfc with a bus error" in failure(obusim, describe(BUSES[bus][0].replace("pulse control[1]", step)))
+    assert "0xfc with a bus error" in failure(
+        obusim, describe(BUSES[bus][0].replace("pulse control[1]", step))
+    )
 
 
 def test_words_can_be_moved_one_by_one_and_a_result_can_be_jacobian(obusim, describe):
@@ -243,7 +247,9 @@ def test_a_core_that_stops_the_simulation_is_shown_with_its_last_words(obusim, d
 
 
 def test_a_done_bit_left_over_is_named_as_the_likely_cause(obusim, describe):
-    assert '"poll done == 1" held at once' in failure(obusim, describe(PORTS.replace('"poll done == 0",', "")))
+    assert '"poll done == 1" held at once' in failure(
+        obusim, describe(PORTS.replace('"poll done == 0",', ""))
+    )
 
 
 def test_a_core_that_accepts_every_signature_passes_neither_check_nor_sample(obusim, describe):
@@ -294,14 +300,19 @@ def test_a_mistake_in_the_description_gets_one_line(obusim, describe, old, new, 
 
 def test_a_description_as_people_save_it_gives_the_same_cycles(obusim, describe):
     saved = "\ufeff" + PORTS.replace("[core]", "[Core]").replace("poll", "POLL ").replace("\n", " \r\n")
-    assert run_jobs(obusim, describe(saved), "op,k\nmul,2") == run_jobs(obusim, describe(PORTS), "op,k\nmul,2")
+    assert run_jobs(obusim, describe(saved), "op,k\nmul,2") == run_jobs(
+        obusim, describe(PORTS), "op,k\nmul,2"
+    )
 
 
 def test_no_damage_to_a_step_crashes_the_program(obusim, describe):
     draw = random.Random(1)
-    pieces = "[ ] : ( ) = == << - / % 0 4096 99999999999999999999 k p done for or reversed ;".split()
+    words_and_signs = "[ ] : ( ) = == << - / % 0 4096 99999999999999999999 k p done for or reversed ;"
+    pieces = words_and_signs.split()
     for _ in range(40):
-        words = draw.choice(["write k_in [ 7 : 0 ] = p [ 15 : 8 ]", "for i = 0 to 3 : wait ( i * 2 )"]).split()
+        words = draw.choice(
+            ["write k_in [ 7 : 0 ] = p [ 15 : 8 ]", "for i = 0 to 3 : wait ( i * 2 )"]
+        ).split()
         words[draw.randrange(len(words))] = draw.choice(pieces)
         core = describe(PORTS.replace('"pulse go"', f'"{" ".join(words)}", "write done = 1"'))
         assert "core.toml:17: " in obusim.refusal("rtl", "check", core)
@@ -309,7 +320,9 @@ def test_no_damage_to_a_step_crashes_the_program(obusim, describe):
 
 def test_a_sampled_run_matches_one_with_every_job_on_the_core_and_each_says_which_it_is(obusim, describe):
     settings = engine(describe(PORTS), **SHORT_RUN)
-    sampled, whole = (obusim.run(settings={**settings, "run.crypto": mode}) for mode in ("openssl", "datapath"))
+    sampled, whole = (
+        obusim.run(settings={**settings, "run.crypto": mode}) for mode in ("openssl", "datapath")
+    )
     assert [run.summary["engine"]["cycles_from"] for run in (sampled, whole)] == ["rtl_sample", "rtl"]
     assert "sample of RTL jobs" in sampled.stdout
     assert "every job on the RTL" in whole.stdout
@@ -353,7 +366,8 @@ def test_a_sweep_is_told_of_every_source_and_of_the_sample(obusim, describe):
 def test_synthesis_counts_gates_flip_flops_and_ram(obusim):
     obusim.write(
         "known.v",
-        """module known #(parameter N = 1) (input clk, input [N-1:0] a, b, output reg [N-1:0] q, output [31:0] d);
+        """module known #(parameter N = 1) (
+                input clk, input [N-1:0] a, b, output reg [N-1:0] q, output [31:0] d);
             reg [31:0] ram [0:255];
             assign d = ram[b[7:0]];
             always @(posedge clk) begin q <= ~(a & b); ram[a[7:0]] <= b[31:0]; end
@@ -362,7 +376,17 @@ def test_synthesis_counts_gates_flip_flops_and_ram(obusim):
     core = '[core]\ntop = "known"\nsources = "known.v"\nparameters.N = 100\nclock = "clk"\nclock_mhz = 1\n'
     obusim.write("core.toml", core + '[jobs.mul]\nsteps = "read x = q"')
     # A hundred NANDs of 1 GE, and as many flip-flops of 5.5.
-    assert obusim("rtl", "area", "core.toml").stdout == "known: 0.65 kGE, with 100 flip-flops; and 8192 bits of RAM\n"
+    assert (
+        obusim("rtl", "area", "core.toml").stdout
+        == "known: 0.65 kGE, with 100 flip-flops; and 8192 bits of RAM\n"
+    )
+
+
+@needs_yosys
+def test_the_glas_engines_area_is_that_of_the_synthesised_example(obusim, example):
+    kge = float(re.search(r"([\d.]+) kGE", obusim("rtl", "area", example).stdout)[1])
+    blocks = obusim.run(settings={"run.duration_s": 0.01}).summary["area"]["blocks"]
+    assert blocks["engine"] == pytest.approx(kge, rel=0.03)
 
 
 @needs_yosys

@@ -1,6 +1,7 @@
 #include "models/engines/glas/glas_engine.h"
 
 #include "models/engines/glas/cost_model.h"
+#include "models/engines/support/glas_pair.h"
 #include "models/engines/support/per_curve.h"
 #include "models/engines/support/random_jobs.h"
 
@@ -16,7 +17,7 @@ public:
                          CurveId::Sm2};
         facts_.clock_mhz = 50;
         facts_.area = {{"Virtex-5 LUT/FF pairs", 24637}};
-        facts_.gates = facts_.area.front().amount * ge::kLutFlipFlopPair;
+        facts_.gates = facts_.area.front().amount * kGlasPair;
     }
 
     const EngineFacts& facts() const override { return facts_; }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "models/engines/parametric/schedule.h"
+#include "models/engines/support/glas_pair.h"
 
 namespace obu::parametric {
 namespace {
@@ -73,7 +74,7 @@ std::vector<AreaFigure> estimate_area(const Design& design) {
 
 Estimate estimate_gates(const Design& design) {
     const double products = design.multiplier_bits == 1 ? 0 : (design.multiplier_bits + 4) * kOperandBits;
-    return estimate_area(design).front().amount * ge::kLutFlipFlopPair +
+    return estimate_area(design).front().amount * kGlasPair +
            design.multipliers * products * ge::kMultiplierBit;
 }
 

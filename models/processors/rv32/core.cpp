@@ -78,7 +78,8 @@ unsigned Core::fetch_delay(std::uint32_t target) const {
 }
 
 // The simulator's innermost loop. What changes with each instruction lives in locals, and each case ends the
-// instruction itself. It stops at whatever is rare or could make an interrupt due, so it need not look for one.
+// instruction itself. It stops at whatever is rare or could make an interrupt due, so it need not look for
+// one.
 Core::Halt Core::run_plain(std::uint64_t limit, const Memory::Region& code) {
     const Instruction* const decoded = code.instructions();
     const std::uint32_t code_base = code.base();
@@ -226,7 +227,9 @@ Core::Outcome Core::execute(std::uint64_t limit, Bus& bus) {
     }
     for (;;) {
         const Halt halt = run_plain(limit, *code);
-        const auto next = [&]() -> Instruction& { return code->instructions()[(state_.pc - code->base()) / 2]; };
+        const auto next = [&]() -> Instruction& {
+            return code->instructions()[(state_.pc - code->base()) / 2];
+        };
         switch (halt) {
             case Halt::None:
                 return std::nullopt;

@@ -211,15 +211,20 @@ class Saturation:
         return searches
 
     def _gain(self, doubled: Point, key: str, sustained: int) -> Gain:
-        search = Bisection(self._dial.limit, _GAIN_TOLERANCE, sustained)
-        # Most blocks gain nothing, which one small step shows.
-        limited_by = self._turn(
-            doubled, search, min(math.ceil(sustained * (1 + _GAIN_TOLERANCE)), search.limit)
-        )
-        high = search.failed / sustained - 1 if search.failed and limited_by.startswith("with ") else None
+        # Each load has its own luck, so the design as it is goes through the same steps.
+        before = self._beyond_own(self._point, sustained)[0].sustained
+        search, limited_by = self._beyond_own(doubled, sustained)
+        failed = search.failed if limited_by.startswith("with ") else None
+        high = max(failed / before - 1, 0.0) if failed else None
         value = doubled.config[key]
         change = f"{key} twice" if isinstance(value, list) else f"{key} = {value:g}"
-        return Gain(change, search.sustained / sustained - 1, high)
+        return Gain(change, max(search.sustained / before - 1, 0.0), high)
+
+    def _beyond_own(self, point: Point, sustained: int) -> tuple[Bisection, str]:
+        search = Bisection(self._dial.limit, _GAIN_TOLERANCE, sustained)
+        # Most blocks gain nothing, which one small step shows.
+        first = min(math.ceil(sustained * (1 + _GAIN_TOLERANCE)), search.limit)
+        return search, self._turn(point, search, first)
 
     def _own_search(self) -> tuple[Bisection, str]:
         search = Bisection(self._dial.limit, _TOLERANCE)

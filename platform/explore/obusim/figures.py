@@ -47,6 +47,8 @@ _TITLES = {
     "utilisation.controller": "Controller utilisation",
     "cache.hit_rate": "Cache hit rate",
     "cache.belady_hit_rate": "Belady's bound on the hit rate",
+    "channel.busy_ratio": "Channel busy",
+    "rx.mean_bytes": "Mean message",
     "awareness.heard_share": "Time with a fresh beacon",
     "awareness.within_deadline": "Verified within the deadline",
     "awareness.age_ms.mean": "Mean beacon age",
@@ -101,12 +103,13 @@ def figures_named(typed: Sequence[str]) -> list[str]:
 
 def congested_share(figures: Mapping[str, Cell]) -> float:
     """Of the frames that an empty channel would have delivered, those that others crowded out."""
-    unsent, collided, received = (
-        number_in(figures, name) or 0
-        for name in ("channel.lost_to_congestion", "channel.lost_to_collision", "rx.offered")
-    )
-    congested = unsent + collided
-    return congested / (congested + received) if congested else 0
+
+    def count(*names: str) -> float:
+        return sum(number_in(figures, name) or 0 for name in names)
+
+    congested = count("channel.lost_to_congestion", "channel.lost_to_collision")
+    frames = count("rx.offered", "reassembly.fragments") - count("reassembly.joined", "reassembly.dropped")
+    return congested / (congested + frames) if congested else 0
 
 
 def is_share(name: str) -> bool:

@@ -3,9 +3,9 @@
 from collections import Counter
 
 from .capacity import Capacity, Gain, load_text
-from .figures import AREA, DESIGN_LOSS, LATENCY, LOSS, MEMORY, quantity, rounded
+from .figures import AREA, DESIGN_LOSS, LATENCY, LOSS, MEMORY, congested_share, quantity, rounded
 from .intervals import interval_of, range_of
-from .ranking import Design
+from .ranking import Design, grouped
 from .records import described
 from .results import Sizing, Sweep
 
@@ -64,7 +64,7 @@ def area_text(design: Design) -> str:
 def gain_text(gain: Gain) -> str:
     if gain.high is None:
         return f"{gain.low:.0%} or more"
-    return f"{gain.low:.0%} to {gain.high:.0%}" if gain.low else f"under {gain.high:.0%}"
+    return f"{gain.low:.0%} to {gain.high:.0%}" if gain.low else f"under {max(gain.high, 0.01):.0%}"
 
 
 def headroom_text(capacity: Capacity) -> str:
@@ -93,7 +93,7 @@ def capacity_text(capacity: Capacity) -> str:
 def bottleneck_text(capacity: Capacity) -> str:
     if block := capacity.bottleneck:
         gain = capacity.gains[block]
-        return f"The bottleneck is {block}: with {gain.change} it sustains {gain_text(gain)} more load."
+        return f"The bottleneck is {block}: with {gain.change} the load can rise by {gain_text(gain)}."
     return "No block is the bottleneck alone: doubling any one of them gains nothing." * bool(capacity.gains)
 
 
@@ -123,6 +123,21 @@ def _overlap_text(sizing: Sizing, design: Design) -> str:
     more = f" and {len(names) - _MAX_RIVALS} more" * (len(names) > _MAX_RIVALS)
     text = f"Its area range overlaps that of {'; '.join(names[:_MAX_RIVALS])}{more}"
     return f"{text}, so the estimates leave the order open." * bool(names)
+
+
+def crowded_out(design: Design) -> float:
+    """The share of the frames within reach that the channel lost to other frames."""
+    shares = [congested_share(run.figures) for run in design.point.runs if run.figures]
+    return sum(shares) / max(len(shares), 1)
+
+
+def unanswered(sizing: Sizing) -> list[Design]:
+    """For each load that no design meets, the last design that was tried."""
+    return [
+        next((design for design in reversed(case) if design.verdict.reasons), case[-1])
+        for case in grouped(sizing.ranking.designs, sizing.ranking.case_of)
+        if not any(design.is_smallest for design in case)
+    ]
 
 
 def design_sentences(sizing: Sizing, design: Design) -> list[str]:

@@ -64,7 +64,8 @@ void Acquaintances::change_signer(Speaker& speaker, const Transmission& frame) {
     }
 }
 
-inline void Acquaintances::introduce(Speaker& speaker, const Transmission& frame, Seat seat, bool is_in_the_past) {
+inline void Acquaintances::introduce(Speaker& speaker, const Transmission& frame, Seat seat,
+                                     bool is_in_the_past) {
     Listener& listener = listeners_[seat];
     auto& wanted = listener.wanted;
     const std::pair stranger(frame.from.id, frame.signer);

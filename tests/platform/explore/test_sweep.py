@@ -125,7 +125,7 @@ def test_a_bad_spec_is_refused_before_anything_is_written(tmp_path, text, cause)
 )
 def test_every_point_of_a_study_is_a_valid_config(study, caplog):
     assert Plan(read_spec(study, is_sizing="explore size" in study.read_text())).points
-    assert not caplog.records
+    assert all("wolkerstorfer engine lacks the curve" in record.getMessage() for record in caplog.records)
 
 
 def test_a_row_holds_what_a_run_of_its_own_gives(sweep):

@@ -1,5 +1,5 @@
-// Runs a program on Ibex's RTL and on the model. For each it prints what was stored to tohost, the cycles from
-// the first instruction to the end of that store, and how often the alarm was set.
+// Runs a program on Ibex's RTL and on the model. For each it prints what was stored to tohost, the cycles
+// from the first instruction to the end of that store, and how often the alarm was set.
 
 #include <algorithm>
 #include <cstdio>

@@ -97,7 +97,8 @@ std::string errors_in(const std::string& output) {
                           : fmt::format("{}", fmt::join(errors, "\n"));
 }
 
-std::string run_verilator(const Command& arguments, const Path& scratch, const Aliases& aliases = Aliases({})) {
+std::string run_verilator(const Command& arguments, const Path& scratch,
+                          const Aliases& aliases = Aliases({})) {
     const auto run = run_tool(joined({kVerilator}, arguments), scratch);
     if (!run) {
         throw InputError("building a core needs Verilator 5; install it, as with: apt-get install verilator");

@@ -7,6 +7,7 @@ from ..figures import AREA, MEMORY, rounded
 from ..files import cell_text
 from ..findings import (
     case_name,
+    crowded_out,
     design_heading,
     design_name,
     design_sentences,
@@ -14,8 +15,9 @@ from ..findings import (
     requirement_text,
     sizing_verdict,
     sweep_verdict,
+    unanswered,
 )
-from ..ranking import Design, grouped
+from ..ranking import Design
 from ..results import Sizing
 from .cells import ABSENT, TABLE_NOTE, figure_cell, label_cells
 from .curves import MAX_VIEWS
@@ -58,17 +60,21 @@ def _add_answers(page: Page, sizing: Sizing) -> None:
         name for name in sizing.figures if name != AREA and any(p.numbers(name) for p in sizing.points)
     ]
     unit, rows = _one_unit(sizing), []
-    for case in grouped(sizing.ranking.designs, sizing.ranking.case_of):
-        for design in [design for design in case if design.is_smallest]:
-            cells = [TableCell(design_name(sizing, design), style="prose"), _area_cell(design, unit)]
-            cells += [figure_cell(design.point, name) for name in figures]
-            rows.append([*label_cells(design.point, sizing.case_axes), *cells])
-        if not any(design.is_smallest for design in case):
-            why = next((d for d in reversed(case) if d.verdict.reasons), case[-1])
-            text = f"None. With {design_name(sizing, why)}, {'; '.join(why.verdict.reasons)}"
-            cells = [TableCell(text, style="prose bad"), *[ABSENT] * (1 + len(figures))]
-            rows.append([*label_cells(why.point, sizing.case_axes), *cells])
-    page.table([*sizing.case_axes, "Design", titled(AREA, unit), *map(titled, figures)], rows)
+    designs = sorted([*smallest_of(sizing), *unanswered(sizing)], key=lambda design: design.number)
+    has_radio = any(map(crowded_out, designs))
+    for design in designs:
+        name = design_name(sizing, design)
+        why = f"None. With {name}, {'; '.join(design.verdict.reasons)}"
+        cells = (
+            [TableCell(name, style="prose"), _area_cell(design, unit)]
+            if design.is_smallest
+            else [TableCell(why, style="prose bad"), ABSENT]
+        )
+        cells += [figure_cell(design.point, figure) for figure in figures]
+        cells += [TableCell(rounded(100 * crowded_out(design)), crowded_out(design))] * has_radio
+        rows.append([*label_cells(design.point, sizing.case_axes), *cells])
+    headings = [*map(titled, figures), *["Frames crowded out (%)"] * has_radio]
+    page.table([*sizing.case_axes, "Design", titled(AREA, unit), *headings], rows)
 
 
 def add_rivals(page: Page, sizing: Sizing) -> None:
