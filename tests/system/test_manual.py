@@ -1,54 +1,50 @@
 """The commands that the README and the tutorials show do what they say."""
 
-import os
 import re
 import shutil
-import subprocess
-import sys
-from pathlib import Path
 
 import pytest
+from manual import ROOT, blocks, follow, write_users_files
 
-ROOT = Path(__file__).resolve().parents[2]
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md")])
+NAMES = {name for page in PAGES if blocks(name := str(page.relative_to(ROOT)), "sh")}
+CHECKED_BELOW = {
+    "README.md",
+    *(f"docs/{name}.md" for name in ("run-a-scenario", "size-a-design", "write-firmware", "firmware")),
+    *(f"docs/{name}.md" for name in ("directed-tests", "revocation", "engines/lattice")),
+}
 
 
-def blocks(page, language):
-    return re.findall(rf"^```{language}\n(.*?)^```", (ROOT / page).read_text(encoding="utf-8"), re.M | re.S)
+@pytest.fixture(scope="module")
+def users_files(shared_obusim):
+    return write_users_files(shared_obusim)
 
 
-def follow(page, obusim):
-    """Runs a page's shell blocks in turn, as if in the checkout, and returns what each printed.
-
-    Another block whose first line is a comment that names a file is saved there when its turn comes.
-    """
-    for name in ("sw", "configs"):
-        (obusim.folder / name).symlink_to(ROOT / name)
-    path = os.pathsep.join([str(obusim.program.parent), str(Path(sys.executable).parent), os.environ["PATH"]])
-    printed = []
-    text = (ROOT / page).read_text(encoding="utf-8")
-    for language, block in re.findall(r"^```(\w*)\n(.*?)^```", text, re.M | re.S):
-        if language != "sh":
-            if name := re.match(r"(?://|#) ([\w/]+\.(?:c|csv))\n", block):
-                obusim.write(name[1], block)
-            continue
-        # These set the machine up, and have brought us here.
-        commands = re.sub(r"^(scripts/test|export PATH).*\n", "", block, flags=re.M)
-        done = subprocess.run(
-            ["bash", "-e", "-c", commands.replace("scripts/run", "obusim run")],
-            cwd=obusim.folder,
-            env={**os.environ, "PATH": path},
-            capture_output=True,
-            text=True,
-            check=False,
-        )
-        assert done.returncode == (1 if "# fails" in block else 0), block + done.stderr
-        printed.append(done.stdout)
-    return printed
+@pytest.mark.parametrize("page", sorted(NAMES - CHECKED_BELOW))
+def test_every_command_runs(obusim, users_files, page):
+    shutil.copytree(users_files, obusim.folder, dirs_exist_ok=True)
+    assert follow(page, obusim)
 
 
 def test_the_readme_shows_what_its_commands_print(obusim):
-    assert follow("README.md", obusim)[0] == blocks("README.md", "text")[0]
+    assert blocks("README.md", "text")[0] in follow("README.md", obusim)
+
+
+def test_the_scenario_guide_overloads_mends_attacks_and_replays(obusim):
+    first, second, attacked, replayed = follow("docs/run-a-scenario.md", obusim)
+    assert "OVERLOADED" in first and "OVERLOADED" not in second
+    assert (obusim.folder / "second/report.html").is_file()
+    assert re.search(r"\d+ bad_signature", attacked) and re.search(r"\d+ replayed", attacked)
+    assert re.search(r"\d+ bad_signature", replayed) and "ASSUMED" not in replayed
+
+
+def test_the_sizing_guide_gets_an_answer_with_every_part_that_it_explains(obusim):
+    answer = follow("docs/size-a-design.md", obusim)[0]
+    page = (ROOT / "docs/size-a-design.md").read_text(encoding="utf-8")
+    parts = re.findall(r"^\| `(.*?)` \|", page, re.M)
+    assert len(parts) == 5
+    for part in parts:
+        assert re.search(re.escape(part).replace("…", ".+"), answer), part
 
 
 def test_the_firmware_tutorial_finds_its_bug_and_gains_events(obusim):
@@ -63,7 +59,7 @@ def test_the_firmware_tutorial_finds_its_bug_and_gains_events(obusim):
 
 @pytest.mark.skipif(not shutil.which("gdb-multiarch"), reason="gdb-multiarch is not installed")
 def test_the_c_tutorial_changes_the_policy_shows_it_in_gdb_and_gains_events(obusim, c_firmware):
-    printed = "".join(follow("docs/c-firmware.md", obusim))
+    printed = "".join(follow("docs/write-firmware.md", obusim))
     assert re.search(r"queue_add_by_rank \(.*rank=0.*policy.c.*FLAG_EVENT", printed, re.S)
     events = dict(re.findall(r"(\w+)/messages.csv:(\d+)", printed))
     arrived = (obusim.folder / "after/messages.csv").read_text(encoding="utf-8").count(",37,")

@@ -1,4 +1,4 @@
-"""Runs, sweeps, sizing and reports for the obusim virtual prototype. See docs/exploration.md."""
+"""Runs, sweeps, sizing and reports for the obusim virtual prototype. See docs/sweeps.md."""
 
 import importlib
 from typing import TYPE_CHECKING
