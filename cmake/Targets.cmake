@@ -67,6 +67,8 @@ function(obusim_embed target function directory)
                 -DOUTPUT=${output} -P ${script}
         DEPENDS ${files} ${script} VERBATIM)
     target_sources(${target} PRIVATE ${output})
+    # The linter reads the batches before anything is generated.
+    set_source_files_properties(${output} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 endfunction()
 
 # Writes each target's folder and links to a JSON file, for the test of the direction of dependencies.

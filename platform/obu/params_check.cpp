@@ -243,7 +243,7 @@ const ObuParams& checked(const ObuParams& params) {
     if (!faults.empty()) {
         throw InputError("ObuParams: " + faults);
     }
-    return params;
+    return params;  // NOLINT(bugprone-return-const-ref-from-parameter): used within the caller's expression
 }
 
 }  // namespace obu

@@ -108,8 +108,9 @@ std::vector<ConstantGroup> constant_groups() {
 }
 
 std::string map_as_c_header() {
-    std::string text = fmt::format("/* {} */\n/* clang-format off */\n#ifndef OBU_HOST_MAP_H\n#define OBU_HOST_MAP_H\n",
-                                   fmt::format(fmt::runtime(kOrigin), "host-c"));
+    std::string text =
+        fmt::format("/* {} */\n/* clang-format off */\n#ifndef OBU_HOST_MAP_H\n#define OBU_HOST_MAP_H\n",
+                    fmt::format(fmt::runtime(kOrigin), "host-c"));
     for (const ConstantGroup& group : constant_groups()) {
         text += fmt::format("\n/* ---- {} ---- */\n", group.title);
         for (const Constant& constant : group.constants) {

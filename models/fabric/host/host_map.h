@@ -79,7 +79,7 @@ inline constexpr std::uint32_t kNoOutcome = 0xFF;
 // A descriptor is a list of 32-bit little-endian words, in the order of its fields().
 
 struct Command {
-    Opcode opcode{};
+    Opcode opcode = Opcode::Verify;
     std::uint32_t options = 0;
     std::uint32_t tag = 0;
     std::uint32_t input = 0;

@@ -187,7 +187,8 @@ TEST(Config, BrokenFilesAreRefusedWithTheirPlace) {
             value += c == '@' ? marks : std::string(1, c);
         }
         EXPECT_THAT(refusal({"x = " + value}), HasSubstr("unknown key")) << "text and comments do not nest";
-        EXPECT_THAT(refusal({"x = [" + value + "\n, {" + deep + " = 1}]"}), HasSubstr("nested deeper"))
+        EXPECT_THAT(refusal({"x = [" + value.append("\n, {").append(deep).append(" = 1}]")}),
+                    HasSubstr("nested deeper"))
             << value;
     }
     EXPECT_THAT(refusal({deep + "." + deep + " = 1"}), HasSubstr("longer than the limit"));

@@ -25,7 +25,7 @@ std::filesystem::path find_explore_program() {
     std::error_code unknown;
     const auto own_folder = std::filesystem::read_symlink("/proc/self/exe", unknown).parent_path();
     const auto checkout = own_folder.parent_path();
-    const auto beside = own_folder / kExploreProgram;
+    auto beside = own_folder / kExploreProgram;
     const auto in_checkout = checkout / ".venv/bin" / kExploreProgram;
     if (unknown) {
         return kExploreProgram;

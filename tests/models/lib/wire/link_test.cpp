@@ -80,7 +80,7 @@ TEST(Link, OtherTrafficAndWrongChecksumsAreIgnored) {
 
 TEST(Link, UdpThatIsNoV2xTunnelIsIgnored) {
     for (const std::string& packet : {
-             kIpv4 + " 09c4 0035 0011 0000 01" + kWsm,
+             (kIpv4 + " 09c4 0035 0011 0000 01").append(kWsm),
              kIpv4 + " 09c4 2328 0011 0000 01 03 00 20 05 038001aa",
              kIpv4 + " 09c4 2328 000d 0000 68656c6c6f",
              kIpv4 + kCommsignia + " 13 00*45",
