@@ -211,3 +211,27 @@ def test_an_edited_result_does_not_stay_beside_those_of_another_run(obusim):
     edited.write_text("mine")
     assert "messages.csv" in obusim.refusal("run", *SHORT, "--set", "output.messages=false")
     assert edited.read_text() == "mine"
+
+
+@pytest.mark.parametrize(
+    ("key", "less", "more"),
+    [
+        ("cache.entries", 81, 82),
+        ("queue.depth", 32, 33),
+        ("queue.slot_bytes", 1000, 1001),
+        ("busnoc.wide_bits", 32, 64),
+        ("dna.width_bits", 32, 64),
+        ("engine.count", 1, 2),
+        ("key_container.anchors", 32, 33),
+        ("hash.rounds_per_cycle", 1, 2),
+        ("signing_engine.type", "none", "vliegen"),
+    ],
+)
+def test_more_of_anything_costs_area(obusim, key, less, more):
+    small, large = (obusim.run(*SHORT, settings={key: value}).summary["area"] for value in (less, more))
+    assert all(small[end] < large[end] for end in ("low", "total", "high"))
+
+
+def test_no_size_follows_the_traffic(obusim):
+    busy = {"traffic.neighbours": 100, "traffic.payload_bytes": 1500}
+    assert obusim.run(*SHORT).summary["area"] == obusim.run(*SHORT, settings=busy).summary["area"]
