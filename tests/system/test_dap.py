@@ -265,7 +265,9 @@ def test_a_breakpoint_may_be_set_before_the_launch(obusim, start):
 
 
 def test_pause_stops_a_run_whose_firmware_sleeps_for_ever(obusim, start):
-    editor = start("--set", "run.duration_s=100000")
+    # With a message waiting, the halt at the stall might come first.
+    quiet = ("traffic.neighbours=0", "traffic.own_beacon_hz=0", "traffic.pseudonym_change_s=0")
+    editor = start("--set=run.duration_s=1000000", *(f"--set={setting}" for setting in quiet))
     editor.ask("launch", program=str(obusim.write("halt.psm", "halt: JUMP halt\n")))
     editor.ask("configurationDone")
     assert editor.stop_after("pause") == ("pause", [1])

@@ -135,6 +135,6 @@ def test_a_preset_verifies_in_its_cores_cycles_and_is_what_validate_measures(
 ):
     cycles = verify_cycles(obusim, level, preset)
     assert cycles == pytest.approx(published, rel=0.1)
-    rows = json.loads(obusim("validate", "--only", preset, "--json").stdout)
+    rows = json.loads(obusim("validate", "--only", "lattice", "--json").stdout)
     (row,) = [row for row in rows if row["published"] == published]
     assert row["simulated"] == pytest.approx(cycles, rel=0.002)

@@ -313,11 +313,11 @@ def test_the_rejections_of_signing_show_in_the_tail(obusim):
     assert latency["p99"] > 2.5 * latency["p50"]
 
 
-@pytest.mark.parametrize("radio", ["80211p", "cv2x"])
-def test_fragments_take_airtime_and_a_message_needs_them_all(obusim, radio):
-    # On C-V2X each such sender takes 8% of the air.
+@pytest.mark.parametrize(("radio", "fading_range_m"), [("80211p", 400), ("cv2x", 0)])
+def test_fragments_take_airtime_and_a_message_needs_them_all(obusim, radio, fading_range_m):
+    # On C-V2X each such sender takes 8% of the air, so there two are enough to lose fragments.
     road = {"channel.model": radio, "traffic.neighbours": 2, "run.duration_s": 8, "run.crypto": "none"}
-    road |= {"traffic.event_hz": 0, "traffic.own_beacon_hz": 0, "channel.fading_range_m": 0}
+    road |= {"traffic.event_hz": 0, "traffic.own_beacon_hz": 0, "channel.fading_range_m": fading_range_m}
     classic = obusim.run("huang", settings=road).summary
     result = obusim.run("huang", settings=scheme("ml-dsa-44", **road))
     summary, bands = result.summary, result.table("channel.csv")
