@@ -105,12 +105,19 @@ def _print(text: str) -> None:
 
 
 def _sizing_lines(sizing: "Sizing") -> list[str]:
-    from .findings import design_heading, design_sentences, requirement_text, sizing_verdict, unanswered
+    from .findings import (
+        design_heading,
+        design_sentences,
+        requirement_text,
+        sizing_verdict,
+        smallest_of,
+        unanswered,
+    )
 
     designs = sizing.ranking.designs
     # Of the designs that a search has tried in vain, the largest say why.
     tried = [design for design in designs if design.verdict.is_decided][:: -1 if sizing.space else 1]
-    smallest = [design for design in designs if design.is_smallest]
+    smallest = smallest_of(sizing)
     shown = [*smallest, *unanswered(sizing)] if smallest else tried
     lines = [f"Requirement: {requirement_text(sizing)}", sizing_verdict(sizing)]
     for design in shown[:_MAX_LINES]:

@@ -131,6 +131,10 @@ def crowded_out(design: Design) -> float:
     return sum(shares) / max(len(shares), 1)
 
 
+def smallest_of(sizing: Sizing) -> list[Design]:
+    return [design for design in sizing.ranking.designs if design.is_smallest]
+
+
 def unanswered(sizing: Sizing) -> list[Design]:
     """For each load that no design meets, the last design that was tried."""
     return [

@@ -14,6 +14,7 @@ from ..findings import (
     headroom_text,
     requirement_text,
     sizing_verdict,
+    smallest_of,
     sweep_verdict,
     unanswered,
 )
@@ -26,10 +27,6 @@ from .plots import titled
 from .rows import area_plot, gain_plot
 
 _MAX_NOTES = 3
-
-
-def smallest_of(sizing: Sizing) -> list[Design]:
-    return [design for design in sizing.ranking.designs if design.is_smallest]
 
 
 def _area_cell(design: Design, common_unit: str) -> TableCell:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from ..caveats import assumptions_of, findings_of, warnings_of
 from ..figures import AREA
-from ..findings import design_name, requirement_text, sweep_verdict
+from ..findings import design_name, requirement_text, smallest_of, sweep_verdict
 from ..records import PointResult, described
 from ..results import Sizing, Sweep
 from . import sizing_sections
@@ -129,7 +129,7 @@ def sweep_page(sweep: Sweep) -> Page:
     curved = [] if sweep.space else figures
     if isinstance(sweep, Sizing) and sweep.is_whole:
         sizing_sections.add_verdict(page, sweep)
-        chosen = [design.point for design in sizing_sections.smallest_of(sweep)]
+        chosen = [design.point for design in smallest_of(sweep)]
         _add_caveats(
             page, sweep, chosen or sweep.points, "the smallest designs" if chosen else "all runs too"
         )
