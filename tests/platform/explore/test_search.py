@@ -2,13 +2,16 @@
 
 import itertools
 import subprocess
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import obusim
+from obusim.capacity import Dial, Saturation
 from obusim.findings import design_sentences
+from obusim.plan import Point
 from obusim.ranking import Ranking
 from obusim.records import PointResult, Replication
 from obusim.requirement import Condition, _for_one_run
@@ -180,3 +183,24 @@ def test_a_design_holds_at_95_percent_of_its_capacity_and_not_at_110(cluster, tm
     gain = service_s / (service_s - (service_s - 0.002) / 2) - 1
     assert design["gain.controller"] == pytest.approx(gain, abs=0.06) and design["gain.hash"] == 0
     assert design["bottleneck"] == "engine" and design["gain.engine"] > 0.5
+
+
+class LuckyTrials:
+    """Each engine sustains 120 neighbours, but the traffic of exactly 100 happens to be too much for one."""
+
+    plan = SimpleNamespace(accepts=lambda point: True)
+
+    def verdict(self, point, effort, counts_messages):
+        load, engines = point.config["traffic.neighbours"], point.config["engine.count"]
+        return SimpleNamespace(meets=load <= 120 * engines and load != 100 * engines, reasons=["it loses"])
+
+    def result(self, point):
+        return SimpleNamespace(runs=[SimpleNamespace(figures={}, number=lambda name: 0.5)])
+
+
+def test_an_idle_block_is_not_credited_with_the_luck_of_other_loads():
+    design = Point({}, [], {"traffic.neighbours": 100, "engine.count": 1, "hash.clock_mhz": 50}, {})
+    saturation = Saturation(LuckyTrials(), design, Dial("traffic.neighbours", 100, 1000, "the limit"))
+    gains = {block: search() for block, search in saturation.gain_searches().items()}
+    assert gains["hash"].low == 0
+    assert gains["engine"].low <= 1 <= gains["engine"].high * 1.05
