@@ -34,7 +34,10 @@ struct BusParams {
     constexpr Cycles packet_cycles(std::size_t bytes) const { return 1 + words(header_bytes) + words(bytes); }
 
     constexpr Cycles message_cycles(std::size_t bytes) const {
-        const std::size_t full = bytes == 0 ? 0 : (bytes - 1) / packet_bytes;
+        if (bytes <= packet_bytes) {
+            return packet_cycles(bytes);
+        }
+        const std::size_t full = (bytes - 1) / packet_bytes;
         return full * packet_cycles(packet_bytes) + packet_cycles(bytes - full * packet_bytes);
     }
 

@@ -46,23 +46,18 @@ class Blob {
 public:
     Blob() = default;
     /// All zero.
-    explicit Blob(std::size_t size)
-        : size_(size), long_(size > kShortBytes ? std::make_unique<Bytes>(size) : nullptr) {}
-    explicit Blob(ByteSpan first, ByteSpan second = {}) : Blob(first.size() + second.size()) {
-        std::copy(second.begin(), second.end(), std::copy(first.begin(), first.end(), data()));
-    }
-    Blob(const Blob& other) { *this = other; }
-    Blob(Blob&& other) noexcept { *this = std::move(other); }
+    explicit Blob(std::size_t size) : size_(size), long_(size > kShortBytes ? make_long(size) : nullptr) {}
+    explicit Blob(ByteSpan bytes) { assign(bytes); }
+    Blob(ByteSpan first, ByteSpan second);
+    Blob(const Blob& other)
+        : size_(other.size_), short_(other.short_), long_(other.long_ ? copy_long(other) : nullptr) {}
+    Blob(Blob&& other) noexcept
+        : size_(std::exchange(other.size_, 0)), short_(other.short_), long_(std::move(other.long_)) {}
     ~Blob() = default;
 
-    Blob& operator=(const Blob& other) {
-        if (this != &other) {
-            size_ = other.size_;
-            short_ = other.short_;
-            long_ = other.long_ ? std::make_unique<Bytes>(*other.long_) : nullptr;
-        }
-        return *this;
-    }
+    /// The bytes must not be its own.
+    void assign(ByteSpan bytes);
+    Blob& operator=(const Blob& other);
     Blob& operator=(Blob&& other) noexcept {
         size_ = std::exchange(other.size_, 0);
         short_ = other.short_;
@@ -89,14 +84,19 @@ public:
 private:
     static constexpr std::size_t kShortBytes = 64;
 
+    // The heap's part is out of line, as it would otherwise be most of the code that handles a key.
+    struct Free {
+        void operator()(Bytes* bytes) const;
+    };
+    static Bytes* make_long(std::size_t size);
+    static Bytes* copy_long(ByteSpan bytes);
+
     std::size_t size_ = 0;
     std::array<std::uint8_t, kShortBytes> short_{};
-    std::unique_ptr<Bytes> long_;
+    std::unique_ptr<Bytes, Free> long_;
 };
 
-inline void append(Bytes& bytes, ByteSpan more) {
-    bytes.insert(bytes.end(), more.begin(), more.end());
-}
+void append(Bytes& bytes, ByteSpan more);
 
 /// Lower case, two digits a byte.
 std::string to_hex(ByteSpan bytes);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -80,6 +81,14 @@ struct AirLoad {
     }
 };
 
+/// A vehicle that may hear a frame.
+struct Hearer {
+    Seat seat = 0;
+    Place place;
+    /// From the frame's sender.
+    double distance_m = 0;
+};
+
 /// The run, as a medium sees it.
 class Air {
 public:
@@ -107,6 +116,12 @@ public:
     /// Whether a station at this place hears a frame that was on the air. No answer may change what the OBU
     /// receives.
     virtual bool reaches(const Transmission& /*frame*/, Place /*listener*/) { return true; }
+    /// Moves those to the front for which reaches() holds, in their order, and returns how many they are. A
+    /// medium may know a quicker way.
+    virtual std::size_t keep_reached(const Transmission& frame, Hearer* hearers, std::size_t count) {
+        const auto is_missed = [&](const Hearer& hearer) { return !reaches(frame, hearer.place); };
+        return static_cast<std::size_t>(std::remove_if(hearers, hearers + count, is_missed) - hearers);
+    }
     /// Of the frames sent from this far, the share that makes the OBU sense a busy channel.
     virtual double sensed_share(double /*distance_m*/) const { return 1; }
 

@@ -114,6 +114,8 @@ public:
 
     /// As Medium::reaches().
     virtual bool reaches(const Transmission& frame, Place listener) = 0;
+    /// As Medium::keep_reached().
+    virtual std::size_t keep_reached(const Transmission& frame, Hearer* hearers, std::size_t count) = 0;
     /// As Medium::sensed_share().
     virtual double sensed_share(double distance_m) const = 0;
     /// Of a plain message.

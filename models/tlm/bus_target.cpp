@@ -12,25 +12,35 @@ BusTarget::BusTarget(const sc_core::sc_module_name& name) : sc_module(name) {
     dont_initialize();
 }
 
-void BusTarget::serve(tlm::tlm_generic_payload& payload, SimTime time) {
-    const auto offset = payload.get_address() & kOffsetMask;
-    const std::size_t size = payload.get_data_length();
-    Status status = tlm::TLM_OK_RESPONSE;
-    if (payload.get_byte_enable_ptr() != nullptr) {
-        status = tlm::TLM_BYTE_ENABLE_ERROR_RESPONSE;
-    } else if (payload.get_streaming_width() != 0 && payload.get_streaming_width() < size) {
-        status = tlm::TLM_BURST_ERROR_RESPONSE;
-    } else if (payload.is_write()) {
-        status = write({offset, time, packet_info(payload)}, {payload.get_data_ptr(), size});
-    } else if (payload.is_read()) {
-        const auto content = readable(offset, time);
-        if (content.empty() || size > content.size()) {
-            status = tlm::TLM_ADDRESS_ERROR_RESPONSE;
-        } else {
-            std::copy_n(content.data(), size, payload.get_data_ptr());
-        }
+void BusTarget::serve(DirectTransfer& transfer, SimTime time) {
+    const auto offset = transfer.address & kOffsetMask;
+    if (transfer.read_into == nullptr) {
+        transfer.status = write({offset, time, transfer.info}, transfer.data);
+    } else if (const auto content = readable(offset, time);
+               content.empty() || transfer.data.size() > content.size()) {
+        transfer.status = tlm::TLM_ADDRESS_ERROR_RESPONSE;
+    } else {
+        std::copy_n(content.data(), transfer.data.size(), transfer.read_into);
+        transfer.status = tlm::TLM_OK_RESPONSE;
     }
-    payload.set_response_status(status);
+}
+
+void BusTarget::serve(tlm::tlm_generic_payload& payload, SimTime time) {
+    const std::size_t size = payload.get_data_length();
+    std::uint8_t* data = payload.get_data_ptr();
+    DirectTransfer transfer{payload.get_address(),
+                            packet_info(payload),
+                            {data, size},
+                            payload.is_read() ? data : nullptr,
+                            tlm::TLM_OK_RESPONSE};
+    if (payload.get_byte_enable_ptr() != nullptr) {
+        transfer.status = tlm::TLM_BYTE_ENABLE_ERROR_RESPONSE;
+    } else if (payload.get_streaming_width() != 0 && payload.get_streaming_width() < size) {
+        transfer.status = tlm::TLM_BURST_ERROR_RESPONSE;
+    } else if (payload.is_write() || payload.is_read()) {
+        serve(transfer, time);
+    }
+    payload.set_response_status(transfer.status);
 }
 
 void BusTarget::b_transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay) {

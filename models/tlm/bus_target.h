@@ -4,6 +4,7 @@
 #include <tlm>
 
 #include "models/tlm/clock.h"
+#include "models/tlm/direct_bus.h"
 #include "models/tlm/has_process.h"
 #include "models/tlm/resettable.h"
 #include "obusim/packet.h"
@@ -11,7 +12,10 @@
 namespace obu {
 
 /// A block that answers blocking and four-phase transport alike.
-class BusTarget : public sc_core::sc_module, public Resettable, protected tlm::tlm_fw_transport_if<> {
+class BusTarget : public sc_core::sc_module,
+                  public Resettable,
+                  public DirectTarget,
+                  public tlm::tlm_fw_transport_if<> {
 public:
     tlm::tlm_target_socket<> socket{"socket"};
 
@@ -39,6 +43,7 @@ protected:
 private:
     OBU_HAS_PROCESS(BusTarget);
 
+    void serve(DirectTransfer& transfer, SimTime time) final;
     void serve(tlm::tlm_generic_payload& payload, SimTime time);
 
     void b_transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay) override;

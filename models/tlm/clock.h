@@ -11,46 +11,42 @@
 
 namespace obu {
 
-/// At least one of the two is 1.
-struct Resolution {
-    std::int64_t ps_per_tick;
-    std::uint64_t ticks_per_ps;
-};
+/// The conversions at any resolution. The first call fixes it, and throws InputError if a tick is longer than
+/// 1 ns.
+namespace any_resolution {
+/// Known to be so, which it nearly always is. The functions below then need none of these.
+inline bool ticks_are_picoseconds = false;
 
-/// Throws InputError if a tick is longer than 1 ns.
-Resolution read_resolution();
-
-/// SystemC lets no one change it once it has been read.
-inline const Resolution& resolution() {
-    static const Resolution fixed = read_resolution();
-    return fixed;
-}
+std::int64_t ps_per_tick();
+SimTime rounded_down(std::uint64_t ticks);
+SimTime rounded_up(std::uint64_t ticks);
+std::uint64_t ticks_in(SimTime delay);
+SimTime next_tick(SimTime time);
+}  // namespace any_resolution
 
 /// Of a delay, rounded up.
 inline SimTime to_sim_time(const sc_core::sc_time& delay) {
-    const auto [ps_per_tick, ticks_per_ps] = resolution();
-    const std::uint64_t ticks = delay.value();
-    return SimTime(ticks_per_ps == 1 ? ticks * ps_per_tick : (ticks + ticks_per_ps - 1) / ticks_per_ps);
+    using namespace any_resolution;
+    return ticks_are_picoseconds ? SimTime(delay.value()) : rounded_up(delay.value());
 }
 
 /// Rounded up. A delay to a moment within the last tick is negative, and becomes zero.
 inline sc_core::sc_time to_sc_time(SimTime delay) {
-    const auto [ps_per_tick, ticks_per_ps] = resolution();
-    const std::uint64_t ps = std::max(delay, SimTime::zero()).count();
-    return sc_core::sc_time::from_value(ps_per_tick == 1 ? ps * ticks_per_ps
-                                                         : (ps + ps_per_tick - 1) / ps_per_tick);
+    using namespace any_resolution;
+    delay = std::max(delay, SimTime::zero());
+    return sc_core::sc_time::from_value(ticks_are_picoseconds ? delay.count() : ticks_in(delay));
 }
 
 inline SimTime now() {
-    const auto [ps_per_tick, ticks_per_ps] = resolution();
-    const std::uint64_t ticks = sc_core::sc_time_stamp().value();
-    return SimTime(ticks_per_ps == 1 ? ticks * ps_per_tick : ticks / ticks_per_ps);
+    using namespace any_resolution;
+    // What sc_time_stamp() gives, without a call into the library.
+    const std::uint64_t ticks = sc_core::sc_get_curr_simcontext()->time_stamp().value();
+    return ticks_are_picoseconds ? SimTime(ticks) : rounded_down(ticks);
 }
 
 /// The first moment from `time` on at which the kernel can stand.
 inline SimTime next_tick(SimTime time) {
-    const std::int64_t tick = resolution().ps_per_tick;
-    return tick == 1 ? time : SimTime((time.count() + tick - 1) / tick * tick);
+    return any_resolution::ticks_are_picoseconds ? time : any_resolution::next_tick(time);
 }
 
 /// The later of the two, but `exact` if `seen` is only its tick. So work that follows on other work gathers
@@ -76,11 +72,7 @@ public:
     SimTime time_of_edge(Cycles edge) const { return next_tick(time(edge)); }
 
     /// The first edge for which that is not before `moment`.
-    Cycles edge_from(SimTime moment) const {
-        const std::int64_t earliest = next_tick(moment).count() - resolution().ps_per_tick + 1;
-        const auto scaled = static_cast<__uint128_t>(std::max<std::int64_t>(earliest, 0)) << kFractionBits;
-        return static_cast<Cycles>((scaled + period_ - 1) / period_);
-    }
+    Cycles edge_from(SimTime moment) const;
 
 private:
     static constexpr unsigned kFractionBits = 24;

@@ -29,9 +29,15 @@ Port::Port(const sc_core::sc_module_name& name, const Params& params)
 }
 
 void Port::write(const Header& header, ByteSpan head, ByteSpan tail, Done done) {
-    auto& transfer = enqueue(tlm::TLM_WRITE_COMMAND, header, std::move(done));
+    if (direct_ != nullptr && !done && !head.empty() && tail.empty()) {
+        carry_directly(header, head, nullptr);
+        return;
+    }
+    auto& transfer = enqueue(tlm::TLM_WRITE_COMMAND, header, done);
     transfer.data.assign(head.begin(), head.end());
-    append(transfer.data, tail);
+    if (!tail.empty()) {
+        append(transfer.data, tail);
+    }
     // TLM has no empty transaction.
     if (transfer.data.empty()) {
         transfer.data.push_back(0);
@@ -40,7 +46,7 @@ void Port::write(const Header& header, ByteSpan head, ByteSpan tail, Done done) 
 }
 
 void Port::read(const Header& header, std::size_t size, Done done) {
-    auto& transfer = enqueue(tlm::TLM_READ_COMMAND, header, std::move(done));
+    auto& transfer = enqueue(tlm::TLM_READ_COMMAND, header, done);
     transfer.data.resize(size);
     launch(transfer);
 }
@@ -67,7 +73,7 @@ void Port::reset() {
     }
 }
 
-Port::Transfer& Port::enqueue(tlm::tlm_command command, const Header& header, Done done) {
+Port::Transfer& Port::enqueue(tlm::tlm_command command, const Header& header, Done& done) {
     auto& transfer = runs_ahead_ && !done ? unqueued_ : transfers_.push();
     transfer.command = command;
     transfer.header = header;
@@ -77,16 +83,38 @@ Port::Transfer& Port::enqueue(tlm::tlm_command command, const Header& header, Do
 
 void Port::launch(Transfer& transfer) {
     const SimTime time = now();
-    auto delay = to_sc_time(std::max(next_start_, time) - time);
-    if (runs_ahead_) {
+    if (direct_ != nullptr) {
+        carry_directly(transfer.header, transfer.data,
+                       transfer.command == tlm::TLM_READ_COMMAND ? transfer.data.data() : nullptr);
+    } else if (runs_ahead_) {
+        auto delay = to_sc_time(next_start_ - time);
         auto& packet = make_packet(transfer, transfer.data.size());
         socket->b_transport(packet, delay);
         take_response(packet);
-        transfer.end = next_start_ = time + to_sim_time(delay);
+        next_start_ = time + to_sim_time(delay);
     }
+    transfer.end = next_start_;
     if (&transfer != &unqueued_ && std::exchange(is_asleep_, false)) {
-        proceed_.notify(delay);
+        proceed_.notify(to_sc_time(next_start_ - time));
     }
+}
+
+void Port::carry_directly(const Header& header, ByteSpan data, std::uint8_t* read_into) {
+    PacketInfo info;
+    info.message = header.message;
+    info.priority = header.priority;
+    DirectTransfer transfer{header.address, info, data, read_into};
+    next_start_ = direct_->carry(transfer, std::max(next_start_, now()));
+    if (transfer.status != tlm::TLM_OK_RESPONSE) {
+        report_failure(transfer.status);
+    }
+}
+
+void Port::report_failure(tlm::tlm_response_status status) const {
+    tlm::tlm_generic_payload failed;
+    failed.set_response_status(status);
+    const auto text = std::string(name()) + ": a transfer ended with " + failed.get_response_string();
+    SC_REPORT_ERROR(report_type::kTransport, text.c_str());
 }
 
 tlm::tlm_generic_payload& Port::make_packet(Transfer& transfer, std::size_t size) {
@@ -99,8 +127,7 @@ tlm::tlm_generic_payload& Port::make_packet(Transfer& transfer, std::size_t size
 
 void Port::take_response(tlm::tlm_generic_payload& packet) const {
     if (packet.is_response_error()) {
-        const auto text = std::string(name()) + ": a transfer ended with " + packet.get_response_string();
-        SC_REPORT_ERROR(report_type::kTransport, text.c_str());
+        report_failure(packet.get_response_status());
     }
     packet.release();
 }

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "models/tlm/clock.h"
+#include "models/tlm/direct_bus.h"
 #include "models/tlm/has_process.h"
 #include "models/tlm/recycling_queue.h"
 #include "models/tlm/resettable.h"
@@ -41,6 +42,9 @@ public:
 
     Port(const sc_core::sc_module_name& name, const Params& params);
 
+    /// The bus to which the socket is bound. Transfers that run ahead then need no transaction.
+    void use_directly(DirectBus& bus) { direct_ = runs_ahead_ ? &bus : nullptr; }
+
     /// Writes a copy of `head` followed by `tail`.
     void write(const Header& header, ByteSpan head, ByteSpan tail = {}, Done done = {});
     void read(const Header& header, std::size_t size, Done done);
@@ -66,8 +70,10 @@ private:
         SimTime end;
     };
 
-    Transfer& enqueue(tlm::tlm_command command, const Header& header, Done done);
+    Transfer& enqueue(tlm::tlm_command command, const Header& header, Done& done);
     void launch(Transfer& transfer);
+    void carry_directly(const Header& header, ByteSpan data, std::uint8_t* read_into);
+    [[gnu::cold]] void report_failure(tlm::tlm_response_status status) const;
     tlm::tlm_generic_payload& make_packet(Transfer& transfer, std::size_t size);
     void take_response(tlm::tlm_generic_payload& packet) const;
     void end_packet(tlm::tlm_generic_payload& packet);
@@ -83,6 +89,7 @@ private:
 
     std::size_t packet_bytes_;
     bool runs_ahead_;
+    DirectBus* direct_ = nullptr;
     SimTime next_start_{};
     bool ends_last_;
     bool has_yielded_ = false;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <string>
 #include <tlm>
@@ -40,8 +41,16 @@ public:
     virtual bool read_port(std::uint8_t port, std::uint8_t& value, SimTime time, PortAccess& effects) = 0;
     virtual bool write_port(std::uint8_t port, std::uint8_t value, SimTime time, PortAccess& effects) = 0;
 
+    /// The byte that the port shows, if reading it does nothing else.
+    const std::uint8_t* plain_to_read(std::uint8_t port) const { return plain_reads_[port]; }
+    /// The byte that the port sets, if writing it does nothing else.
+    std::uint8_t* plain_to_write(std::uint8_t port) const { return plain_writes_[port]; }
+
 protected:
     ~DirectPorts() = default;
+
+    std::array<const std::uint8_t*, 256> plain_reads_{};
+    std::array<std::uint8_t*, 256> plain_writes_{};
 };
 
 }  // namespace obu

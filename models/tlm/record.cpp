@@ -45,9 +45,9 @@ Widths widths_for(const std::vector<const Scheme*>& in_use,
     return widths;
 }
 
-const SchemeFacts& facts_of(const Scheme* scheme) {
+const SchemeFacts& facts_of_no_scheme() {
     static const SchemeFacts none{};
-    return scheme != nullptr ? scheme->facts() : none;
+    return none;
 }
 
 }  // namespace obu

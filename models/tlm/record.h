@@ -67,8 +67,12 @@ struct Widths {
 Widths widths_for(const std::vector<const Scheme*>& in_use,
                   const std::vector<const Scheme*>& only_of_authorities = {});
 
+const SchemeFacts& facts_of_no_scheme();
+
 /// All zero for no scheme.
-const SchemeFacts& facts_of(const Scheme* scheme);
+inline const SchemeFacts& facts_of(const Scheme* scheme) {
+    return scheme != nullptr ? scheme->facts() : facts_of_no_scheme();
+}
 
 /// Turns records into the bytes that cross a bus, and back. Each field takes whole bytes.
 class Records {
@@ -103,9 +107,15 @@ public:
     /// `record` holds what the layout depends on and does not carry. Fields that the bytes do not reach are
     /// zero or empty.
     template <typename Record>
-    Record unpack(ByteSpan bytes, Record record = {}) const {
+    void unpack_into(Record& record, ByteSpan bytes) const {
         Unpacker unpacker{widths_, schemes_, bytes};
         Record::fields(record, unpacker);
+    }
+
+    template <typename Record>
+    Record unpack(ByteSpan bytes) const {
+        Record record{};
+        unpack_into(record, bytes);
         return record;
     }
 
@@ -192,7 +202,7 @@ private:
         }
         void bytes(std::string_view /*name*/, std::size_t width, std::size_t used, Blob& value) {
             const ByteSpan taken = take(width);
-            value = Blob(taken.subspan(0, std::min(used, taken.size())));
+            value.assign(taken.subspan(0, std::min(used, taken.size())));
         }
         void list(std::string_view name, std::size_t width, Blob& value) {
             bytes(name, width, number_from<std::uint16_t>(take(2)), value);

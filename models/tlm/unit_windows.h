@@ -169,9 +169,11 @@ constexpr bool uses_private_key(Operation operation) {
     return operation == Operation::Sign || operation == Operation::AgreeKey;
 }
 
-struct Request {
+/// The side that packs it need not copy its job.
+template <typename HeldJob>
+struct RequestFor {
     /// Without private key and nonce, which reach an engine over wires of their own.
-    Job job;
+    HeldJob job;
     /// The job is charged, not computed, and passes.
     bool is_assumed = false;
     std::uint16_t key_number = 0;
@@ -197,6 +199,8 @@ struct Request {
         operand("issuer's key", job.issuer_key, operation == Operation::ReconstructKey, facts.key_bytes);
     }
 };
+
+using Request = RequestFor<Job>;
 
 /// The signature, key or secret that a job yields.
 inline std::size_t output_bytes(const Job& job) {

@@ -140,6 +140,10 @@ struct SecurityModule::Parts {
         }
         bind_units();
         bind_controller();
+        if (!params.monitor_links) {
+            dna.data.use_directly(data_bus);
+            dna.keys.use_directly(key_bus);
+        }
     }
 
     void bind_units() {

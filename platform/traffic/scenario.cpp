@@ -91,6 +91,7 @@ public:
     Tally tally() const override {
         Tally tally = counted_;
         tally.time = now_;
+        tally.progress = mobility_->progress();
         tally.neighbours = world_.neighbours;
         mobility_->add_figures(tally.figures);
         medium_->add_figures(tally.figures);
@@ -119,7 +120,6 @@ public:
     }
 
     std::string vehicle_name(VehicleIndex vehicle) const override { return mobility_->vehicle_name(vehicle); }
-    std::optional<double> progress() const override { return mobility_->progress(); }
 
 private:
     struct Step {
@@ -372,6 +372,10 @@ private:
 
     bool reaches(const Transmission& frame, Place listener) override {
         return medium_->reaches(frame, listener);
+    }
+
+    std::size_t keep_reached(const Transmission& frame, Hearer* hearers, std::size_t count) override {
+        return medium_->keep_reached(frame, hearers, count);
     }
 
     double sensed_share(double distance_m) const override { return medium_->sensed_share(distance_m); }

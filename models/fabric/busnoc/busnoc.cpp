@@ -6,6 +6,9 @@
 namespace obu {
 namespace {
 
+constexpr std::string_view kRead = "read";
+constexpr std::string_view kWrite = "write";
+
 /// Removes the lowest node from the mask.
 int take_node(std::uint64_t& nodes) {
     const int node = __builtin_ctzll(nodes);
@@ -49,6 +52,9 @@ void BusNoc::end_of_elaboration() {
     initiator_states_.resize(initiators.size());
     requests_.resize(initiators.size());
     target_count_ = targets.size();
+    for (unsigned node = 0; node < target_count_; ++node) {
+        direct_targets_.push_back(dynamic_cast<DirectTarget*>(targets[static_cast<int>(node)]));
+    }
 }
 
 std::uint64_t BusNoc::route(Payload& payload) const {
@@ -81,7 +87,7 @@ SimTime BusNoc::duration(const Payload& payload) const {
 }
 
 void BusNoc::report(const Payload& payload, SimTime start, SimTime end) const {
-    activity({block_, 0, start, end, packet_info(payload).message, payload.is_read() ? "read" : "write"});
+    activity({block_, 0, start, end, packet_info(payload).message, payload.is_read() ? kRead : kWrite});
 }
 
 void BusNoc::b_transport(int source, Payload& payload, sc_core::sc_time& delay) {
@@ -111,6 +117,19 @@ void BusNoc::b_transport(int source, Payload& payload, sc_core::sc_time& delay) 
     }
     free_at_ = std::max(free_at_, end);
     delay = to_sc_time(end - time);
+}
+
+SimTime BusNoc::carry(DirectTransfer& transfer, SimTime earliest) {
+    const SimTime start = later_of(free_at_, next_tick(earliest));
+    const SimTime end = free_at_ = start + clock_.time(params_.message_cycles(transfer.data.size()));
+    activity({block_, 0, start, end, transfer.info.message, transfer.read_into != nullptr ? kRead : kWrite});
+    if (std::uint64_t nodes = transfer.address >> kOffsetBits;
+        is_one_node(nodes) && nodes >> target_count_ == 0) {
+        direct_targets_[take_node(nodes)]->serve(transfer, next_tick(end));
+    } else {
+        transfer.status = tlm::TLM_ADDRESS_ERROR_RESPONSE;
+    }
+    return next_tick(end);
 }
 
 unsigned BusNoc::transport_dbg(int /*source*/, Payload& payload) {

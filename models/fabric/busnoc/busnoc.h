@@ -10,6 +10,7 @@
 
 #include "models/fabric/busnoc/arbiter.h"
 #include "models/tlm/clock.h"
+#include "models/tlm/direct_bus.h"
 #include "models/tlm/has_process.h"
 #include "models/tlm/resettable.h"
 #include "obusim/packet.h"
@@ -21,7 +22,7 @@ namespace obu {
 ///
 /// A blocking call holds it for a whole message, first come first served. Four-phase requests are arbitrated
 /// one by one, and each holds it until all of its targets have taken the packet.
-class BusNoc : public sc_core::sc_module, public Resettable {
+class BusNoc : public sc_core::sc_module, public Resettable, public DirectBus {
 public:
     tlm_utils::multi_passthrough_target_socket<BusNoc> initiators{"initiators"};
     /// The nth one bound answers to node_address(n).
@@ -32,6 +33,8 @@ public:
 
     /// Starts the arbiter afresh. Open transactions go on, and take their cycles.
     void reset() override { arbiter_ = Arbiter(params_.arbitration); }
+    /// Each target must be a DirectTarget, with no monitor before it.
+    SimTime carry(DirectTransfer& transfer, SimTime earliest) override;
 
 private:
     OBU_HAS_PROCESS(BusNoc);
@@ -72,6 +75,7 @@ private:
     Arbiter arbiter_;
     PacketPool pool_;
     unsigned target_count_ = 0;
+    std::vector<DirectTarget*> direct_targets_;
     SimTime free_at_{};
 
     enum class State { Arbitrating, Carrying, AwaitingTargets };

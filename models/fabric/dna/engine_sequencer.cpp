@@ -109,8 +109,8 @@ void EngineSequencer::fetch_recipient(Lane& lane) {
 }
 
 void EngineSequencer::send(Lane& lane) {
-    const engine_window::Request request{lane.order.job, lane.order.is_assumed,
-                                         lane.slot->results.identity.key_number};
+    const engine_window::RequestFor<const Job&> request{lane.order.job, lane.order.is_assumed,
+                                                        lane.slot->results.identity.key_number};
     dna_.data.write(dna_.header(lane.engine.address, *lane.slot), dna_.pack(request));
 }
 
@@ -125,7 +125,8 @@ void EngineSequencer::done_at(unsigned unit, SimTime time) {
 void EngineSequencer::collect(Lane& lane) {
     dna_.data.read(dna_.header(lane.engine.address, *lane.slot), dna_.records.bytes(answer_to(lane.order)),
                    [this, &lane](ByteSpan data) {
-                       const Answer answer = dna_.records.unpack(data, answer_to(lane.order));
+                       Answer answer = answer_to(lane.order);
+                       dna_.records.unpack_into(answer, data);
                        if (lane.points.is_building() && answer.kind == Answer::Kind::Passed) {
                            lane.points.take_to_cache(*lane.slot,
                                                      [this, &lane, answer] { finish(lane, answer); });

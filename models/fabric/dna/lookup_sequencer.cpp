@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "models/lib/base/renew.h"
 #include "models/lib/wire/fragments.h"
 #include "models/tlm/record.h"
 
@@ -45,7 +46,7 @@ void LookupSequencer::look_up(Slot& slot) {
         return;
     }
     forget(slot);
-    slot.results = {};
+    renew(slot.results);
     slot.descriptor.flags &= static_cast<std::uint8_t>(~slot_flag::kNewAuthority);
     dna_.slots.books(slot).authenticated = false;
     dna_.slots.begin_work(slot, busy::kLookup, Stage::Hash, dna_.time());
@@ -62,10 +63,9 @@ void LookupSequencer::search(Slot& slot) {
         dna_.keys.write(dna_.header(key_bus::kCache + cache_window::kSearchDigest, slot),
                         bytes_of(descriptor.signer));
     }
-    dna_.keys.read(dna_.header(key_bus::kCache + cache_window::kAnswer, slot),
-                   dna_.records.bytes<cache_window::Answer>(), [this, &slot](ByteSpan data) {
-                       take_answer(slot, dna_.records.unpack<cache_window::Answer>(data));
-                   });
+    dna_.keys.read(
+        dna_.header(key_bus::kCache + cache_window::kAnswer, slot), answer_bytes_,
+        [this, &slot](ByteSpan data) { take_answer(slot, dna_.records.unpack<cache_window::Answer>(data)); });
 }
 
 void LookupSequencer::take_answer(Slot& slot, const cache_window::Answer& answer) {
@@ -169,7 +169,7 @@ void LookupSequencer::finish(Slot& slot, UnitStatus status) {
     if (status == UnitStatus::UnknownIssuer && is_issuer_coming(slot)) {
         // The carrier may have the same ticket, and must not wait for this slot's claim.
         abandon_claim(slot);
-        slot.results = {};
+        renew(slot.results);
         waiting_for_issuer_.push_back(&slot);
         status = UnitStatus::Pending;
     }
@@ -177,10 +177,12 @@ void LookupSequencer::finish(Slot& slot, UnitStatus status) {
 }
 
 void LookupSequencer::forget(Slot& slot) {
-    for (auto* slots : {&waiting_, &waiting_for_issuer_}) {
-        slots->erase(std::remove(slots->begin(), slots->end(), &slot), slots->end());
+    if (!waiting_.empty() || !waiting_for_issuer_.empty()) {
+        for (auto* slots : {&waiting_, &waiting_for_issuer_}) {
+            slots->erase(std::remove(slots->begin(), slots->end(), &slot), slots->end());
+        }
+        wake_issued_by(slot);
     }
-    wake_issued_by(slot);
     if (slot.descriptor.has(slot_flag::kNewCertificate)) {
         abandon_claim(slot);
     }

@@ -45,6 +45,7 @@ private:
     void wake(std::vector<Slot*>& slots, Predicate is_due);
 
     const DnaContext& dna_;
+    const std::size_t answer_bytes_ = dna_.records.bytes<cache_window::Answer>();
     ChainSequencer chains_;
     RevocationSequencer& revocation_;
     std::function<void()> looked_up_;

@@ -85,9 +85,25 @@ void RegisterBank::on_latching_read(Reg reg, const Reader& reader) {
 
 void RegisterBank::set_constant(Reg reg, std::uint64_t value) {
     on_read(reg, [value](const Access&) { return value; });
+    for (auto port = static_cast<std::size_t>(reg); ports_[port].reg == reg; ++port) {
+        ports_[port].constant = static_cast<std::uint8_t>(value >> (8 * ports_[port].byte));
+        plain_reads_[port] = &ports_[port].constant;
+    }
+}
+
+void RegisterBank::show(Reg reg, const std::uint8_t& byte) {
+    on_read(reg, [&byte](const Access&) { return byte; });
+    plain_reads_[static_cast<std::size_t>(reg)] = &byte;
+}
+
+void RegisterBank::keep(Reg reg, std::uint8_t& byte) {
+    show(reg, byte);
+    on_write(reg, [&byte](const Access& access, std::uint8_t value) { write_cell(access, byte, value); });
+    plain_writes_[static_cast<std::size_t>(reg)] = &byte;
 }
 
 void RegisterBank::observe_reads(Reg reg, Observer observer) {
+    plain_reads_[static_cast<std::size_t>(reg)] = nullptr;
     Reader& hook = ports_[static_cast<std::size_t>(reg)].read;
     hook = [read = std::move(hook), observer = std::move(observer)](const Access& access) {
         const std::uint64_t value = read(access);
@@ -99,6 +115,7 @@ void RegisterBank::observe_reads(Reg reg, Observer observer) {
 }
 
 void RegisterBank::observe_writes(Reg reg, Observer observer) {
+    plain_writes_[static_cast<std::size_t>(reg)] = nullptr;
     Writer& hook = ports_[static_cast<std::size_t>(reg)].write;
     hook = [write = std::move(hook), observer = std::move(observer)](const Access& access,
                                                                      std::uint8_t value) {

@@ -5,6 +5,7 @@
 #include <optional>
 #include <systemc>
 #include <tlm>
+#include <utility>
 
 #include "models/fabric/register_set/register_map.h"
 #include "models/tlm/port_access.h"
@@ -58,7 +59,15 @@ protected:
     void on_write(Reg reg, const Writer& writer);
     /// For a value that moves with time: reading byte 0 latches the others.
     void on_latching_read(Reg reg, const Reader& reader);
+    /// A register of one byte that only shows this one.
+    void show(Reg reg, const std::uint8_t& byte);
+    /// The same, for one that firmware also writes.
+    void keep(Reg reg, std::uint8_t& byte);
     void set_constant(Reg reg, std::uint64_t value);
+    static void write_cell(const Access& access, std::uint8_t& cell, std::uint8_t value) {
+        access.effects.is_steady = std::exchange(cell, value) == value;
+        access.effects.is_silent = true;
+    }
     /// The access that is under way; nothing if it is debug transport.
     const std::optional<Touch>& present_access() const { return present_; }
     unsigned transport_dbg(tlm::tlm_generic_payload& payload) override;
@@ -70,6 +79,7 @@ private:
         unsigned byte = 0;
         Reader read;
         Writer write;
+        std::uint8_t constant = 0;
     };
 
     void end_of_elaboration() override;

@@ -83,10 +83,7 @@ unsigned RegisterSet::engine() const {
 template <typename Cell>
 void RegisterSet::hook_cell(Reg reg, Cell cell) {
     on_read(reg, [cell](const Access&) { return cell(); });
-    on_write(reg, [cell](const Access& access, std::uint8_t value) {
-        access.effects.is_steady = std::exchange(cell(), value) == value;
-        access.effects.is_silent = true;
-    });
+    on_write(reg, [cell](const Access& access, std::uint8_t value) { write_cell(access, cell(), value); });
 }
 
 unsigned RegisterSet::transport_dbg(tlm::tlm_generic_payload& payload) {
@@ -104,6 +101,7 @@ unsigned RegisterSet::transport_dbg(tlm::tlm_generic_payload& payload) {
 }
 
 void RegisterSet::hook_events() {
+    static_assert(sizeof event_.status == 1);
     on_read(Reg::EventUnit, [this](const Access& access) {
         const Unit unit = events_.next_unit();
         if (unit != Unit::None && !access.is_debug) {
@@ -112,14 +110,14 @@ void RegisterSet::hook_events() {
         }
         return value_of(unit);
     });
-    on_read(Reg::EventSlot, [this](const Access&) { return event_.slot; });
-    on_read(Reg::EventStatus, [this](const Access&) { return value_of(event_.status); });
+    show(Reg::EventSlot, event_.slot);
+    show(Reg::EventStatus, reinterpret_cast<const std::uint8_t&>(event_.status));
     on_read(Reg::EventCount, [this](const Access&) { return std::min<std::size_t>(events_.size(), 0xFF); });
     on_write(Reg::Wait, [](const Access& access, std::uint8_t) { access.effects.sleep = true; });
 }
 
 void RegisterSet::hook_slot_window() {
-    hook_cell(Reg::SlotSelect, [this]() -> std::uint8_t& { return slot_select_; });
+    keep(Reg::SlotSelect, slot_select_);
     for (const Reg note : {Reg::SlotState, Reg::SlotRank, Reg::SlotNext, Reg::SlotPrevious}) {
         const auto index = value_of(note) - value_of(Reg::SlotState);
         hook_cell(note, [this, index]() -> std::uint8_t& { return slot().notes[index]; });
@@ -163,7 +161,7 @@ void RegisterSet::hook_commands() {
 }
 
 void RegisterSet::hook_engine_window() {
-    hook_cell(Reg::EngineSelect, [this]() -> std::uint8_t& { return engine_select_; });
+    keep(Reg::EngineSelect, engine_select_);
     hook_cell(Reg::EngineOwner, [this]() -> std::uint8_t& { return engine_owners_[engine()]; });
     on_write(Reg::EngineCommand, [this](const Access& access, std::uint8_t value) {
         dna_.start_engine(engine(), static_cast<EngineCommand>(value), slot(), access.time);

@@ -1,5 +1,8 @@
 #include "models/fabric/slots/noc_interfaces.h"
 
+#include <utility>
+
+#include "models/lib/base/renew.h"
 #include "models/tlm/record.h"
 #include "obusim/noc_map.h"
 
@@ -27,7 +30,7 @@ void FrameInterface::end(Message& message) {
     } else if (auto* slot = slots_.admit(message.id, false, now())) {
         // The swap leaves the bytes where the descriptor's spans point.
         slot->bytes.swap(message.bytes);
-        slot->descriptor = descriptor_;
+        renew(slot->descriptor, [this] { return std::move(descriptor_); });
         slot->arrival_clock = parser_.clock_at(now());
         events_.post({Unit::Radio, slot->number});
     }

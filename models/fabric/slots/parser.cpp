@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include "models/lib/base/renew.h"
 #include "models/lib/trust/chain.h"
 #include "obusim/message_writer.h"
 
@@ -25,11 +26,11 @@ Digest hash_at_cost(const Certificate& certificate, Cycles& cycles) {
 }  // namespace
 
 Cycles Parser::describe(ByteSpan bytes, Network network, Descriptor& descriptor) const {
-    descriptor = {};
+    renew(descriptor);
     descriptor.network = network;
     Cycles cycles = (bytes.size() + kBytesPerCycle - 1) / kBytesPerCycle;
     if (bytes.size() <= params_.message_bytes) {
-        descriptor.message = parse_secured_message(bytes, params_.schemes);
+        renew(descriptor.message, [&] { return parse_secured_message(bytes, params_.schemes); });
     }
     switch (descriptor.message.kind) {
         case SecuredMessage::Kind::Signed:

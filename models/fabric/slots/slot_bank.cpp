@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "models/lib/base/renew.h"
 #include "models/tlm/clock.h"
 
 namespace obu {
@@ -26,7 +27,7 @@ Slot* SlotBank::admit(MessageId id, bool is_own, SimTime time) {
     free.pop_back();
     slot.is_open = true;
     slot.arrival = time;
-    slot.results = {};
+    renew(slot.results);
     slot.notes = {};
     accounts_[slot.number] = {{id}, !is_own, Stage::Firmware, time};
     if (!is_own) {

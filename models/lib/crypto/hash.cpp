@@ -1,8 +1,10 @@
 #include "obusim/hash.h"
 
 #include <openssl/evp.h>
+#include <openssl/sha.h>
 
 #include <algorithm>
+#include <cstring>
 #include <stdexcept>
 #include <string>
 #include <vector>
@@ -29,9 +31,29 @@ const Hasher& hasher_for(const char* name) {
     return found != hashers.end() ? *found : hashers.emplace_back(Hasher{name});
 }
 
+// Deprecated, but the EVP interface allocates and wipes a context each time, which takes longer than hashing
+// a beacon.
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
+Digest sha256_of(ByteSpan first, ByteSpan second) {
+    Digest digest(SHA256_DIGEST_LENGTH);
+    SHA256_CTX context;
+    SHA256_Init(&context);
+    SHA256_Update(&context, first.data(), first.size());
+    if (!second.empty()) {
+        SHA256_Update(&context, second.data(), second.size());
+    }
+    SHA256_Final(digest.data(), &context);
+    return digest;
+}
+#pragma GCC diagnostic pop
+
 }  // namespace
 
 Digest HashFunction::operator()(ByteSpan first, ByteSpan second) const {
+    if (digest_bytes == kSha256.digest_bytes && std::strcmp(name, kSha256.name) == 0) {
+        return sha256_of(first, second);
+    }
     const Hasher& hasher = hasher_for(name);
     if (hasher.digest_bytes != digest_bytes) {
         throw std::invalid_argument(hasher.name + " gives " + std::to_string(hasher.digest_bytes) +

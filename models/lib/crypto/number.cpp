@@ -3,16 +3,23 @@
 #include <endian.h>
 
 #include <algorithm>
+#include <cstring>
 #include <stdexcept>
+
+#include "models/lib/base/bits.h"
 
 namespace obu {
 
 U256 U256::from_bytes(ByteSpan bytes) {
-    if (bytes.size() > sizeof(limbs)) {
+    std::array<std::uint64_t, 4> words{};
+    if (bytes.size() == sizeof words) {
+        std::memcpy(&words, bytes.data(), sizeof words);
+    } else if (bytes.size() < sizeof words) {
+        std::copy_backward(bytes.begin(), bytes.end(),
+                           reinterpret_cast<std::uint8_t*>(&words) + sizeof words);
+    } else {
         throw std::length_error("a number has at most 32 bytes");
     }
-    std::array<std::uint64_t, 4> words{};
-    std::copy_backward(bytes.begin(), bytes.end(), reinterpret_cast<std::uint8_t*>(&words) + sizeof words);
     return {{be64toh(words[3]), be64toh(words[2]), be64toh(words[1]), be64toh(words[0])}};
 }
 
@@ -55,7 +62,7 @@ unsigned U256::bit_length() const {
 unsigned U256::popcount() const {
     unsigned count = 0;
     for (const std::uint64_t limb : limbs) {
-        count += __builtin_popcountll(limb);
+        count += count_ones(limb);
     }
     return count;
 }

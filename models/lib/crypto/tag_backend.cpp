@@ -72,7 +72,7 @@ JobResult lattice_tag(const Job& job) {
 class TagBackend final : public EcBackend {
 public:
     JobResult run(const Job& job) const override {
-        return is_lattice(*job.scheme) ? lattice_tag(job) : EcBackend::run(job);
+        return !curve_under(*job.scheme) && is_lattice(*job.scheme) ? lattice_tag(job) : EcBackend::run(job);
     }
 
     EcResult compute(const EcJob& job) const override {

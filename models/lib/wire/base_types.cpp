@@ -13,26 +13,35 @@ bool is_open_type(unsigned alternative) {
     return alternative >= 2;
 }
 
-Decoded decode(OerReader& in, const Scheme& scheme, Decoder decoder) {
+/// Fills in all of a key or a signature but its scheme. Returns whether it came packed.
+template <typename Wire>
+bool decode(OerReader& in, const Scheme& scheme, Decoder decoder, const std::uint8_t* start, Wire& wire) {
     auto decoded = (scheme.*decoder)(in.rest());
-    in.require(decoded.has_value());
-    in.skip(decoded ? decoded->size : 0);
-    return std::move(decoded).value_or(Decoded{});
+    if (!decoded) {
+        in.fail();
+        return false;
+    }
+    in.skip(decoded->size);
+    wire.value = std::move(decoded->value);
+    wire.noncanonical = decoded->is_canonical ? ByteSpan() : in.since(start);
+    return decoded->is_packed;
 }
 
-WireKey read_choice(OerReader& in, const SchemeFinder& find, Decoder decoder) {
+/// The same, with the scheme.
+template <typename Wire>
+bool read_choice(OerReader& in, const SchemeFinder& find, Decoder decoder, Wire& wire) {
     const unsigned alternative = in.choice();
     const Scheme* scheme = find(alternative);
     const std::uint8_t* start = in.position();
-    Decoded decoded;
+    bool is_packed = false;
     if (!is_open_type(alternative)) {
-        decoded = decode(in, *scheme, decoder);
-    } else if (OerReader content(in.sized_bytes()); scheme != nullptr) {
-        decoded = decode(content, *scheme, decoder);
+        is_packed = decode(in, *scheme, decoder, start, wire);
+    } else if (OerReader content(in.sized_bytes()); scheme != nullptr && !in.failed()) {
+        is_packed = decode(content, *scheme, decoder, start, wire);
         in.require(!content.failed() && content.remaining() == 0);
     }
-    return {in.failed() ? nullptr : scheme, std::move(decoded.value), decoded.is_packed,
-            decoded.is_canonical ? ByteSpan() : in.since(start)};
+    wire.scheme = in.failed() ? nullptr : scheme;
+    return is_packed;
 }
 
 void write_content(OerWriter& out, const Scheme& scheme, Encoder encoder, ByteSpan value) {
@@ -74,7 +83,9 @@ bool SchemeFinder::knows_code() const {
 }
 
 WireKey read_key(OerReader& in, const SchemeFinder& find) {
-    return read_choice(in, find, &Scheme::decode_key);
+    WireKey key;
+    key.is_packed = read_choice(in, find, &Scheme::decode_key, key);
+    return key;
 }
 
 WireKey read_encryption_key(OerReader& in, const SchemeFinder& find) {
@@ -92,15 +103,16 @@ WireKey read_encryption_key(OerReader& in, const SchemeFinder& find) {
 }
 
 WireKey read_bare_key(OerReader& in, const Scheme& scheme) {
-    const std::uint8_t* start = in.position();
-    Decoded decoded = decode(in, scheme, &Scheme::decode_key);
-    return {in.failed() ? nullptr : &scheme, std::move(decoded.value), decoded.is_packed,
-            decoded.is_canonical ? ByteSpan() : in.since(start)};
+    WireKey key;
+    key.is_packed = decode(in, scheme, &Scheme::decode_key, in.position(), key);
+    key.scheme = in.failed() ? nullptr : &scheme;
+    return key;
 }
 
 WireSignature read_signature(OerReader& in, const SchemeFinder& find) {
-    WireKey read = read_choice(in, find, &Scheme::decode_signature);
-    return {read.scheme, std::move(read.value), read.noncanonical};
+    WireSignature signature;
+    read_choice(in, find, &Scheme::decode_signature, signature);
+    return signature;
 }
 
 void write_key(OerWriter& out, const Scheme& scheme, ByteSpan key) {
@@ -126,7 +138,12 @@ std::size_t encoded_key_bytes(const Scheme& scheme) {
 }
 
 std::size_t encoded_signature_bytes(const Scheme& scheme) {
-    return 1 + content_of(scheme, &Scheme::encode_signature, Blob(scheme.facts().signature_bytes)).size();
+    // Asked for each message that is planned.
+    thread_local Bytes bytes;
+    bytes.clear();
+    OerWriter out(bytes);
+    write_content(out, scheme, &Scheme::encode_signature, Blob(scheme.facts().signature_bytes));
+    return 1 + bytes.size();
 }
 
 }  // namespace obu::dot2

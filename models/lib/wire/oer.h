@@ -1,7 +1,11 @@
 #pragma once
 
+#include <endian.h>
+
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
+#include <utility>
 
 #include "obusim/bytes.h"
 
@@ -44,30 +48,30 @@ public:
     void skip(std::size_t count) { bytes(count); }
 
     /// Big-endian, at most 8 bytes.
-    std::uint64_t number(std::size_t count) {
-        require(count <= 8);
-        std::uint64_t value = 0;
-        for (const std::uint8_t part : bytes(count)) {
-            value = value << 8 | part;
+    [[gnu::always_inline]] std::uint64_t number(std::size_t count) {
+        if (count == 0 || count > 8 || count > remaining()) {
+            require(count == 0);
+            return 0;
         }
-        return value;
+        const std::uint8_t* start = std::exchange(next_, next_ + count);
+        std::uint64_t value = 0;
+        if (count == 1) {
+            return *start;
+        }
+        std::memcpy(&value, start, count);
+        return be64toh(value) >> (64 - 8 * count);
     }
-    std::uint8_t byte() { return static_cast<std::uint8_t>(number(1)); }
+    [[gnu::always_inline]] std::uint8_t byte() { return static_cast<std::uint8_t>(number(1)); }
 
     /// A length determinant. An ENUMERATED value that is not negative has the same form.
     std::size_t length() {
         const std::uint8_t first = byte();
-        require(first != 0x80);
-        return first < 0x80 ? first : number(first & 0x7F);
+        return first < 0x80 ? first : counted_number(first & 0x7F);
     }
     /// An OCTET STRING of variable size, an open type, or an unbounded INTEGER.
     ByteSpan sized_bytes() { return bytes(length()); }
     /// An INTEGER (0..MAX).
-    std::uint64_t sized_number() {
-        const std::size_t count = length();
-        require(count > 0);
-        return number(count);
-    }
+    std::uint64_t sized_number() { return counted_number(length()); }
     /// The size of a SEQUENCE OF whose items take a byte or more.
     std::size_t quantity() {
         const std::uint64_t count = sized_number();
@@ -114,6 +118,11 @@ public:
     static constexpr std::uint8_t kContextClass = 0x80;
 
 private:
+    [[gnu::noinline]] std::uint64_t counted_number(std::size_t count) {
+        require(count > 0);
+        return number(count);
+    }
+
     const std::uint8_t* next_;
     const std::uint8_t* end_;
     bool failed_ = false;
@@ -128,7 +137,8 @@ public:
 
     void byte(std::uint8_t value) { out_.push_back(value); }
     void bytes(ByteSpan value) { append(out_, value); }
-    void number(std::uint64_t value, std::size_t count) {
+    /// Big-endian, at most 8 bytes.
+    [[gnu::noinline]] void number(std::uint64_t value, std::size_t count) {
         while (count-- > 0) {
             byte(static_cast<std::uint8_t>(value >> (8 * count)));
         }

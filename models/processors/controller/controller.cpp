@@ -51,6 +51,7 @@ void Controller::end_of_elaboration() {
 
 void Controller::start_of_simulation() {
     are_ports_observed_ = port_events.connected();
+    plain_ = are_ports_observed_ ? nullptr : direct_;
 }
 
 std::optional<std::uint8_t> Controller::peek(std::uint64_t port) {
@@ -276,7 +277,7 @@ bool Controller::transport(PortEvent::Kind kind, std::uint8_t port, std::uint8_t
 }
 
 /// Whether the core may run on.
-inline bool Controller::access(PortEvent::Kind kind, std::uint8_t port, std::uint8_t& value) {
+bool Controller::access(PortEvent::Kind kind, std::uint8_t port, std::uint8_t& value) {
     const SimTime time = time_of(core_.slot() - 1);
     PortAccess& effects = *port_access_;
     effects.is_steady = effects.is_silent = false;
@@ -295,21 +296,42 @@ inline bool Controller::access(PortEvent::Kind kind, std::uint8_t port, std::uin
 }
 
 bool Controller::input(std::uint8_t port, std::uint8_t& value) {
-    const bool may_run_on = is_behind_ || access(PortEvent::Kind::Input, port, last_read_[port]);
+    if (is_behind_) {
+        value = last_read_[port];
+        return true;
+    }
+    if (const std::uint8_t* plain = plain_ != nullptr ? plain_->plain_to_read(port) : nullptr) {
+        value = last_read_[port] = *plain;
+        return true;
+    }
+    const bool may_run_on = access(PortEvent::Kind::Input, port, last_read_[port]);
     value = last_read_[port];
     return may_run_on;
 }
 
 bool Controller::output(std::uint8_t port, std::uint8_t value, bool is_constant) {
-    return is_behind_ ||
-           access(is_constant ? PortEvent::Kind::ConstantOutput : PortEvent::Kind::Output, port, value);
+    if (is_behind_) {
+        return true;
+    }
+    std::uint8_t* plain = plain_ != nullptr ? plain_->plain_to_write(port) : nullptr;
+    if (plain == nullptr) {
+        return access(is_constant ? PortEvent::Kind::ConstantOutput : PortEvent::Kind::Output, port, value);
+    }
+    if (std::exchange(*plain, value) != value) {
+        note_change(time_of(core_.slot() - 1));
+    }
+    return true;
+}
+
+void Controller::note_change(SimTime time) {
+    last_effect_ = time;
+    loops_.forget();
+    count_as_work();
 }
 
 /// After an access that changed something. False if it may have moved the limit or the interrupt input.
 bool Controller::take_effect(SimTime time) {
-    last_effect_ = time;
-    loops_.forget();
-    count_as_work();
+    note_change(time);
     const bool has_fallen = line_ && !interrupt.read();
     if (has_fallen) {
         line_ = false;

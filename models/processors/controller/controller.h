@@ -108,6 +108,7 @@ private:
     bool output(std::uint8_t port, std::uint8_t value, bool is_constant) override;
     bool access(PortEvent::Kind kind, std::uint8_t port, std::uint8_t& value);
     bool transport(PortEvent::Kind kind, std::uint8_t port, std::uint8_t& value, SimTime time);
+    void note_change(SimTime time);
     bool take_effect(SimTime time);
     void end_pass();
     std::uint64_t skip_passes();
@@ -162,6 +163,8 @@ private:
     std::uint64_t long_span_slots_;
 
     DirectPorts* direct_ = nullptr;
+    /// The same, unless every access is observed.
+    const DirectPorts* plain_ = nullptr;
     tlm::tlm_generic_payload payload_;
     /// Owned by the payload.
     PortAccess* port_access_;

@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <tuple>
+#include <utility>
 
 #include "obusim/errors.h"
 
@@ -112,11 +113,13 @@ std::uint64_t Core::next_outward_slot(std::uint64_t limit, bool interrupt) {
 void Core::mark() {
     static_cast<CoreRegisters&>(mark_) = state_;
     std::copy_n(state_.stack.begin(), state_.depth, mark_.stack.begin());
-    mark_.scratchpad = state_.scratchpad;
+    if (std::exchange(has_stored_, false)) {
+        mark_.scratchpad = state_.scratchpad;
+    }
 }
 
 void Core::reset() {
-    state_ = {};
+    state() = {};
     last_jump_ = {};
     last_switch_.reset();
 }
@@ -227,6 +230,7 @@ store:
         goto bad_scratchpad_address;
     }
     state_.scratchpad[y() & (scratchpad_bytes_ - 1)] = x();
+    has_stored_ = true;
     OBU_NEXT;
 input:
     show_progress();

@@ -102,7 +102,10 @@ public:
 
     const PicoBlazeParams& params() const { return params_; }
     const CoreState& state() const { return state_; }
-    CoreState& state() { return state_; }
+    CoreState& state() {
+        has_stored_ = true;
+        return state_;
+    }
     const Instruction& instruction_at(std::uint16_t address) const { return code_[address]; }
     /// By stack faults, in Mode::Silicon. The four clocks that each takes are not counted.
     std::uint64_t resets() const { return resets_; }
@@ -116,6 +119,8 @@ private:
 
     CoreState state_;
     CoreState mark_;
+    /// The scratchpad may differ from the mark's.
+    bool has_stored_ = true;
     std::uint64_t resets_ = 0;
     struct {
         std::uint16_t from = 0;

@@ -64,7 +64,8 @@ ByteSpan CertCache::readable(std::uint64_t offset, SimTime /*time*/) const {
 void CertCache::search(const Access& access, HashedId8 id, const Digest* hash) {
     cache_window::Answer answer;
     if (const auto* signer = store_.find(id, hash)) {
-        answer = {AnswerKind::Hit, *signer};
+        answer.kind = AnswerKind::Hit;
+        answer.signer = *signer;
         events({CacheEvent::Kind::Hit, access.time, access.info.message, id});
     } else if (std::count(claims_.begin(), claims_.end(), id) > 0) {
         // Neither a hit nor a miss yet: the search will be repeated.

@@ -6,19 +6,19 @@ CertStore::CertStore(std::size_t entries, Replacement replacement, std::uint64_t
     : capacity_(entries), replacement_(replacement), random_(seed, "cache replacement") {}
 
 const SignerRecord* CertStore::find(HashedId8 id, const Digest* hash) {
-    const auto found = by_id_.find(id);
-    if (found == by_id_.end() || (hash != nullptr && *hash != found->second->signer.hash)) {
+    const auto* found = by_id_.find(id);
+    if (found == nullptr || (hash != nullptr && *hash != (*found)->signer.hash)) {
         return nullptr;
     }
     if (replacement_ == Replacement::Lru) {
-        entries_.splice(entries_.end(), entries_, found->second);
+        entries_.splice(entries_.end(), entries_, *found);
     }
-    return &found->second->signer;
+    return &(*found)->signer;
 }
 
 Bytes* CertStore::points_of(const Digest& hash) {
-    const auto found = by_id_.find(hashed_id8(hash));
-    return found != by_id_.end() && found->second->signer.hash == hash ? &found->second->points : nullptr;
+    const auto* found = by_id_.find(hashed_id8(hash));
+    return found != nullptr && (*found)->signer.hash == hash ? &(*found)->points : nullptr;
 }
 
 std::optional<HashedId8> CertStore::insert(HashedId8 id, const SignerRecord& signer) {
@@ -27,8 +27,8 @@ std::optional<HashedId8> CertStore::insert(HashedId8 id, const SignerRecord& sig
     }
     std::optional<HashedId8> evicted;
     Entries::iterator entry;
-    if (const auto same = by_id_.find(id); same != by_id_.end()) {
-        entry = same->second;
+    if (const auto* same = by_id_.find(id); same != nullptr) {
+        entry = *same;
     } else if (!vacant_.empty()) {
         entry = vacant_.back();
         vacant_.pop_back();
@@ -41,23 +41,23 @@ std::optional<HashedId8> CertStore::insert(HashedId8 id, const SignerRecord& sig
     }
     *entry = {id, signer};
     entries_.splice(entries_.end(), entries_, entry);
-    by_id_[id] = entry;
+    by_id_.add(id, entry);
     return evicted;
 }
 
 void CertStore::mark_cleared(HashedId8 id, std::uint32_t edition) {
-    if (const auto found = by_id_.find(id); found != by_id_.end()) {
-        found->second->signer.revocation.cleared_by = edition;
+    if (const auto* found = by_id_.find(id); found != nullptr) {
+        (*found)->signer.revocation.cleared_by = edition;
     }
 }
 
 bool CertStore::erase(HashedId8 id) {
-    const auto found = by_id_.find(id);
-    if (found == by_id_.end()) {
+    const auto* found = by_id_.find(id);
+    if (found == nullptr) {
         return false;
     }
-    vacant_.push_back(found->second);
-    by_id_.erase(found);
+    vacant_.push_back(*found);
+    by_id_.erase(id);
     return true;
 }
 

@@ -3,9 +3,9 @@
 #include <cstddef>
 #include <list>
 #include <optional>
-#include <unordered_map>
 #include <vector>
 
+#include "models/lib/base/id_map.h"
 #include "models/tlm/unit_windows.h"
 #include "obusim/block_params.h"
 #include "obusim/random.h"
@@ -23,7 +23,7 @@ public:
     /// This does not count as a use.
     Bytes* points_of(const Digest& hash);
     /// It counts as no use of the entry.
-    bool holds(HashedId8 id) const { return by_id_.count(id) > 0; }
+    bool holds(HashedId8 id) const { return by_id_.contains(id); }
     /// Replaces an entry with the same id. Returns the id of another one that had to go.
     std::optional<HashedId8> insert(HashedId8 id, const SignerRecord& signer);
     /// Notes that the certificate has passed this edition of the revocation lists.
@@ -48,7 +48,7 @@ private:
     std::vector<Entries::iterator> by_number_;
     /// Erased, and taken before any other.
     std::vector<Entries::iterator> vacant_;
-    std::unordered_map<HashedId8, Entries::iterator> by_id_;
+    IdMap<Entries::iterator> by_id_;
 };
 
 }  // namespace obu

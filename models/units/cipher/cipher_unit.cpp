@@ -25,7 +25,8 @@ CipherUnit::Status CipherUnit::decipher(const Access& access, ByteSpan data) {
         return tlm::TLM_GENERIC_ERROR_RESPONSE;
     }
     const auto& encrypted = message.encrypted_data;
-    const auto request = records_.unpack(data, Request{encrypted.ephemeral_key.scheme});
+    Request request{encrypted.ephemeral_key.scheme};
+    records_.unpack_into(request, data);
     output_ = decrypt(request.shared_secret, request.recipient_hash, encrypted).value_or(Bytes());
     length_ = static_cast<std::uint32_t>(output_.size());
 

@@ -78,6 +78,7 @@ AdmissionRules::Evidence AdmissionRules::examine(const Frame& frame, SimTime arr
         evidence.fingerprint =
             is_signed ? hash_of(data.to_be_signed) ^ (frame.sender ? *frame.sender : data.signer())
                       : hash_of(frame.message);
+        evidence.generated = data.generation_time.value_or(0);
         if (settings_.check_freshness && (data.generation_time || !is_signed)) {
             evidence.lifetime = from_seconds(std::min(freshness_.ahead_s + limit_s, kLongestLifetimeS));
         }
@@ -92,7 +93,7 @@ std::string_view AdmissionRules::objection(const Message& message, const Evidenc
     const SimTime time = message.verdict.time;
     const SimTime fresh_until =
         time + std::min(evidence.lifetime.value_or(SimTime::max()), SimTime::max() - time);
-    if (evidence.fingerprint && !passed_.add(*evidence.fingerprint, fresh_until)) {
+    if (evidence.fingerprint && !passed_.add(*evidence.fingerprint, evidence.generated, fresh_until)) {
         return "it is the replay of a verified message";
     }
     return fault_objection(message, evidence);

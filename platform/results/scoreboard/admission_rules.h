@@ -17,6 +17,8 @@ public:
     struct Evidence {
         /// The same for a message and its replay; nothing if replays are not checked.
         std::optional<std::uint64_t> fingerprint;
+        /// 0 if the message does not show it.
+        Time64 generated = 0;
         /// How long after the message has passed a copy could count as fresh; nothing if for ever.
         std::optional<SimTime> lifetime;
         bool is_past_freshness = false;

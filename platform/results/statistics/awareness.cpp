@@ -25,14 +25,14 @@ void Awareness::update(std::optional<double> distance_m, const Update& change) {
 }
 
 Awareness::Contact& Awareness::contact_with(VehicleIndex vehicle, SimTime time, double distance_m) {
-    const auto [place, is_new] = contacts_.try_emplace(vehicle);
-    Contact& contact = place->second;
+    const auto [place, is_new] = places_.add(vehicle, static_cast<std::uint32_t>(contacts_.size()));
     if (is_new) {
-        vehicles_.push_back(vehicle);
+        Contact& contact = contacts_.emplace_back();
+        contact.vehicle = vehicle;
         contact.record.first_contact = time;
         contact.first_distance_m = distance_m;
     }
-    return contact;
+    return contacts_[*place];
 }
 
 void Awareness::count_neighbours(SimTime time, const Census& census) {
@@ -49,28 +49,28 @@ void Awareness::count_neighbours(SimTime time, const Census& census) {
         contact.distance_m = distance_m;
         contact.last_census = censuses_;
     }
-    if (vehicles_.size() == census.neighbours.size()) {
+    if (contacts_.size() == census.neighbours.size()) {
         return;
     }
-    std::size_t kept = 0;
-    for (const VehicleIndex vehicle : vehicles_) {
-        const auto place = contacts_.find(vehicle);
-        Contact& contact = place->second;
+    std::uint32_t kept = 0;
+    for (Contact& contact : contacts_) {
         contact.is_from_afar =
             contact.last_census == 0 && contact.newest && time - *contact.newest <= params_.fresh;
-        if (contact.last_census == censuses_ || contact.is_from_afar) {
-            vehicles_[kept++] = vehicle;
-        } else {
-            end_contact(vehicle, contact, time);
-            contacts_.erase(place);
+        if (contact.last_census != censuses_ && !contact.is_from_afar) {
+            end_contact(contact, time);
+            places_.erase(contact.vehicle);
+        } else if (Contact& place = contacts_[kept++]; &place != &contact) {
+            *places_.find(contact.vehicle) = kept - 1;
+            place = std::move(contact);
         }
     }
-    vehicles_.resize(kept);
+    contacts_.resize(kept);
 }
 
 void Awareness::hear_frame(SimTime time, const GroundTruth& truth) {
     if (censuses_ > 0 && truth.vehicle && truth.distance_m && truth.fault == Fault::None && !truth.is_event) {
-        contact_with(*truth.vehicle, time, *truth.distance_m);
+        // Its message will soon need it.
+        __builtin_prefetch(&contact_with(*truth.vehicle, time, *truth.distance_m).accounted_until);
     }
 }
 
@@ -91,8 +91,8 @@ void Awareness::add(const Message& message, SimTime now) {
     if (!is_verified || !is_beacon || !message.truth.vehicle) {
         return;
     }
-    if (const auto place = contacts_.find(*message.truth.vehicle); place != contacts_.end()) {
-        Contact& contact = place->second;
+    if (const std::uint32_t* place = places_.find(*message.truth.vehicle)) {
+        Contact& contact = contacts_[*place];
         account(contact, now);
         contact.newest = std::max(contact.newest.value_or(message.arrival), message.arrival);
         contact.first_verified = contact.first_verified.value_or(now);
@@ -129,7 +129,7 @@ void Awareness::account(Contact& contact, SimTime now) {
     record.max_age = std::max(record.max_age, age);
 }
 
-void Awareness::end_contact(VehicleIndex vehicle, Contact& contact, SimTime now) {
+void Awareness::end_contact(Contact& contact, SimTime now) {
     if (contact.last_census == 0) {
         return;
     }
@@ -145,7 +145,7 @@ void Awareness::end_contact(VehicleIndex vehicle, Contact& contact, SimTime now)
         });
     }
     if (contact.record.max_age > params_.fresh) {
-        rank(vehicle, contact.record);
+        rank(contact.vehicle, contact.record);
     }
 }
 

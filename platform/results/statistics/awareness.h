@@ -2,9 +2,9 @@
 
 #include <cstdint>
 #include <string>
-#include <unordered_map>
 #include <vector>
 
+#include "models/lib/base/id_map.h"
 #include "platform/results/results_params.h"
 #include "platform/results/scoreboard/message.h"
 #include "platform/results/statistics/figure.h"
@@ -73,6 +73,7 @@ public:
 
 private:
     struct Contact {
+        VehicleIndex vehicle = 0;
         /// 0 while only its frames have shown the vehicle, which may be out of range.
         std::uint64_t last_census = 0;
         /// It is out of range, but has a fresh beacon, and so is known from the moment that it enters.
@@ -88,7 +89,7 @@ private:
 
     Contact& contact_with(VehicleIndex vehicle, SimTime time, double distance_m);
     void account(Contact& contact, SimTime now);
-    void end_contact(VehicleIndex vehicle, Contact& contact, SimTime now);
+    void end_contact(Contact& contact, SimTime now);
     void rank(VehicleIndex vehicle, PoorContact record);
     template <typename Update>
     void update(std::optional<double> distance_m, const Update& change);
@@ -96,9 +97,10 @@ private:
     AwarenessParams params_;
     SimTime warmup_;
     const Source& source_;
-    std::unordered_map<VehicleIndex, Contact> contacts_;
-    /// The keys of contacts_, in an order that no library changes.
-    std::vector<VehicleIndex> vehicles_;
+    /// In the order in which they began.
+    std::vector<Contact> contacts_;
+    /// By vehicle, in contacts_.
+    IdMap<std::uint32_t> places_;
     std::uint64_t censuses_ = 0;
     AwarenessFigures overall_;
     std::vector<AwarenessFigures> bands_;

@@ -1,6 +1,8 @@
 #include "platform/results/statistics/busy_time.h"
 
 #include <algorithm>
+#include <functional>
+#include <utility>
 
 namespace obu {
 
@@ -24,17 +26,31 @@ Figure utilisation(Block block, const BlockTimes& busy, SimTime window, const Ob
 }
 
 void BusyTime::add(const Activity& activity, const Message* message) {
-    Span span{activity.start,
-              activity.end,
-              activity.block,
-              activity.instance,
-              activity.what == kSoftwareJob,
-              std::nullopt,
-              activity.start + activity.host_time};
+    Span& span = pending_.emplace_back();
+    span.start = activity.start;
+    span.end = activity.end;
+    span.host_end = activity.start + activity.host_time;
+    span.block = activity.block;
+    span.instance = activity.instance;
+    span.is_software = activity.what == kSoftwareJob;
+    span.is_uncounted = activity.start >= warmup_;
     if (activity.block == Block::Engine && message != nullptr && !message->is_own) {
         span.charged_to = message->truth.fault;
     }
-    pending_.push_back(span);
+}
+
+BlockTimes BusyTime::measured() const {
+    BlockTimes times{};
+    for (std::size_t block = 0; block < times.size(); ++block) {
+        times[block] = work(static_cast<Block>(block)).time;
+    }
+    return times;
+}
+
+BlockTimes BusyTime::since_start() const {
+    BlockTimes times = measured();
+    std::transform(times.begin(), times.end(), in_warmup_.begin(), times.begin(), std::plus<>());
+    return times;
 }
 
 void BusyTime::add(const SleepEvent& event) {
@@ -82,16 +98,17 @@ SimTime BusyTime::after_warmup(SimTime start, SimTime end) const {
     return std::max(SimTime{}, end - std::max(start, warmup_));
 }
 
-void BusyTime::book(Span& span, SimTime until) {
+inline void BusyTime::book(Span& span, SimTime until) {
     const auto block = static_cast<std::size_t>(span.block);
     const SimTime measured = after_warmup(span.start, until);
-    since_start_[block] += until - span.start;
-    measured_[block] += measured;
+    if (span.start < warmup_) {
+        in_warmup_[block] += until - span.start - measured;
+    }
     if (span.instance >= work_[block].size()) {
         work_[block].resize(span.instance + 1);
     }
     Work& work = work_[block][span.instance];
-    const bool is_new_job = !span.has_begun && span.start >= warmup_;
+    const bool is_new_job = std::exchange(span.is_uncounted, false);
     work.time += measured;
     work.jobs += is_new_job ? 1 : 0;
     if (span.is_software) {
@@ -105,7 +122,6 @@ void BusyTime::book(Span& span, SimTime until) {
         engine_by_fault_[static_cast<std::size_t>(*span.charged_to)] += measured;
     }
     span.start = until;
-    span.has_begun = true;
 }
 
 void BusyTime::cut_at_reset(SimTime time) {
@@ -116,7 +132,7 @@ void BusyTime::cut_at_reset(SimTime time) {
 
 void BusyTime::advance(SimTime now) {
     std::size_t kept = 0;
-    for (Span span : pending_) {
+    for (Span& span : pending_) {
         const SimTime until = std::min(span.end, now);
         if (until > span.start) {
             book(span, until);

@@ -43,8 +43,8 @@ public:
     std::size_t pending() const { return pending_.size(); }
     SimTime pending_start(std::size_t index) const { return pending_[index].start; }
 
-    const BlockTimes& since_start() const { return since_start_; }
-    const BlockTimes& measured() const { return measured_; }
+    BlockTimes since_start() const;
+    BlockTimes measured() const;
     /// For which engines were held by their hosts' software.
     TimeSum software_time() const;
     /// In the warm-up too.
@@ -61,13 +61,14 @@ private:
     struct Span {
         SimTime start;
         SimTime end;
+        /// The host's share is taken to come first.
+        SimTime host_end;
         Block block;
         unsigned instance;
         bool is_software;
         std::optional<Fault> charged_to;
-        /// The host's share is taken to come first.
-        SimTime host_end;
-        bool has_begun = false;
+        /// A job after the warm-up, of which nothing has been booked.
+        bool is_uncounted;
     };
 
     void book(Span& span, SimTime until);
@@ -75,8 +76,7 @@ private:
 
     SimTime warmup_;
     std::vector<Span> pending_;
-    BlockTimes since_start_{};
-    BlockTimes measured_{};
+    BlockTimes in_warmup_{};
     /// By Block, then by instance.
     std::array<std::vector<Work>, kBlockNames.size()> work_;
     std::array<bool, kBlockNames.size()> has_run_software_{};

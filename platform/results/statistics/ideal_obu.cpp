@@ -1,5 +1,7 @@
 #include "platform/results/statistics/ideal_obu.h"
 
+#include <utility>
+
 namespace obu {
 namespace {
 
@@ -29,16 +31,15 @@ IdealObu::IdealObu(const ObuParams& obu) : room_for_authorities_(obu.learned_aut
 
 IdealObu::Signer& IdealObu::signer_of(const Message& message) {
     const HashedId8 id = message.sender.value_or(0);
-    if (const auto place = signers_.find(id); place != signers_.end()) {
-        return place->second;
+    if (Signer* signer = signers_.find(id)) {
+        return *signer;
     }
-    const auto older = older_signers_.find(id);
-    const Signer known = older == older_signers_.end() ? Signer{} : older->second;
+    const Signer* older = older_signers_.find(id);
+    const Signer known = older == nullptr ? Signer{} : *older;
     if (signers_.size() == kSignersAGeneration) {
-        older_signers_.swap(signers_);
-        signers_.clear();
+        older_signers_ = std::exchange(signers_, {});
     }
-    return signers_[id] = known;
+    return *signers_.add(id, known).first;
 }
 
 void IdealObu::hear(const Message& message) {

@@ -5,6 +5,7 @@
 #include <unordered_map>
 #include <unordered_set>
 
+#include "models/lib/base/id_map.h"
 #include "obusim/obu_params.h"
 #include "platform/results/scoreboard/message.h"
 
@@ -37,8 +38,8 @@ private:
     bool would_know_issuer(const Message& message) const;
 
     /// Two generations, of which the older is forgotten when the newer is full.
-    std::unordered_map<HashedId8, Signer> signers_;
-    std::unordered_map<HashedId8, Signer> older_signers_;
+    IdMap<Signer> signers_;
+    IdMap<Signer> older_signers_;
     std::unordered_set<HashedId8> anchors_;
     /// Each CA that came over the air, with its issuer.
     std::unordered_map<HashedId8, HashedId8> authorities_;

@@ -51,19 +51,45 @@ public:
     SimTime next_time() const override { return next_channel().next_time(); }
     void step() override { next_channel().step(); }
 
-    /// By distance, shadowing and noise. Interference is followed only at the OBU.
     bool reaches(const Transmission& frame, Place listener) override {
-        const std::uint64_t link = scramble(scramble(elsewhere_ + frame.from.id) + bits_of(listener.x)) +
-                                   static_cast<std::uint64_t>(frame.sent.count());
-        const double power_mw = propagation_.received_mw(
-            air_.world().plane.distance_m(frame.from.place, listener), scramble(link), bits_of(listener.y));
-        return power_mw >= propagation_.threshold_mw() &&
-               !RandomStream(link, {}).chance(channels_.front()->error_rate(carried(frame.bytes), power_mw));
+        Hearer hearer{0, listener, air_.world().plane.distance_m(frame.from.place, listener)};
+        return keep_reached(frame, &hearer, 1) == 1;
+    }
+
+    /// By distance, shadowing and noise. Interference is followed only at the OBU.
+    std::size_t keep_reached(const Transmission& frame, Hearer* hearers, std::size_t count) override {
+        const std::uint64_t sender = scramble(elsewhere_ + frame.from.id);
+        const auto sent = static_cast<std::uint64_t>(frame.sent.count());
+        // Two passes, so that the first has no branch that the host must guess.
+        links_.resize(std::max(links_.size(), count));
+        std::size_t sensed = 0;
+        for (std::size_t index = 0; index < count; ++index) {
+            const Hearer& hearer = hearers[index];
+            const std::uint64_t luck = scramble(sender + bits_of(hearer.place.x)) + sent;
+            const double power_mw =
+                propagation_.received_mw(hearer.distance_m, scramble(luck), bits_of(hearer.place.y));
+            links_[sensed] = {index, luck, power_mw};
+            sensed += static_cast<std::size_t>(power_mw >= propagation_.threshold_mw());
+        }
+        std::size_t kept = 0;
+        for (std::size_t index = 0; index < sensed; ++index) {
+            const Link& link = links_[index];
+            const double error_rate = channels_.front()->error_rate(carried(frame.bytes), link.power_mw);
+            hearers[kept] = hearers[link.hearer];
+            kept += static_cast<std::size_t>(!RandomStream(link.luck, {}).chance(error_rate));
+        }
+        return kept;
     }
 
     double sensed_share(double distance_m) const override { return propagation_.sensed_share(distance_m); }
 
 private:
+    struct Link {
+        std::size_t hearer;
+        std::uint64_t luck;
+        double power_mw;
+    };
+
     static std::uint64_t bits_of(double value) {
         std::uint64_t bits = 0;
         std::memcpy(&bits, &value, sizeof bits);
@@ -85,6 +111,7 @@ private:
     const std::size_t frame_bytes_;
     const std::uint64_t elsewhere_;
     std::vector<std::unique_ptr<RadioChannel>> channels_;
+    std::vector<Link> links_;
 };
 
 MediumType radio_type(std::string name, const PartKey& own_key, const Technology& technology) {

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <tuple>
 
+#include "models/lib/base/bits.h"
+
 namespace obu {
 
 SidelinkSensing::SidelinkSensing(const Propagation& propagation, unsigned subchannels, Subframe period)
@@ -26,7 +28,11 @@ SidelinkSensing::Booked SidelinkSensing::sense(const Transmitter& sender, const 
     Booked deaf;
     const auto period = static_cast<std::uint32_t>(period_);
     const std::uint32_t periods_in_window = kWindow / period;
-    for (const auto& reservation : reservations_) {
+    for (std::size_t index = 0; index < reservations_.size(); ++index) {
+        // They lie scattered in the host's memory.
+        constexpr std::size_t kAhead = 8;
+        __builtin_prefetch(&reservations_[std::min(index + kAhead, reservations_.size() - 1)]->latest);
+        const Reservation* reservation = reservations_[index].get();
         const Resource& latest = reservation->latest;
         if (reservation->used == 0 || earliest - latest.subframe > periods_in_window * period_) {
             continue;
@@ -38,10 +44,10 @@ SidelinkSensing::Booked SidelinkSensing::sense(const Transmitter& sender, const 
             deaf.set(offset);
             continue;
         }
-        const std::bitset<64> in_window = reservation->used << (64 - (periods_in_window - periods_ago));
+        const std::uint64_t in_window = reservation->used << (64 - (periods_in_window - periods_ago));
         const double metres = plane.distance_m(reservation->place, sender.place);
         const double energy =
-            propagation_.mean_mw(metres) * static_cast<double>(in_window.count()) / latest.width;
+            propagation_.mean_mw(metres) * static_cast<double>(count_ones(in_window)) / latest.width;
         const double reserved_mw = reservation->continues && periods_ago == 0
                                        ? propagation_.received_mw(metres, reservation->shadowing, sender.id)
                                        : 0;

@@ -3,7 +3,6 @@
 #include <cstdint>
 #include <functional>
 #include <queue>
-#include <tuple>
 #include <vector>
 
 #include "obusim/input.h"
@@ -19,9 +18,12 @@ public:
         /// Tells the seat's present holder from an earlier one.
         std::uint32_t tenure;
 
-        friend bool operator>(const Turn& a, const Turn& b) {
-            return std::tie(a.time, a.seat, a.tenure) > std::tie(b.time, b.seat, b.tenure);
+        /// All three in one number, which compares without a branch.
+        __int128_t rank() const {
+            return static_cast<__int128_t>(static_cast<__uint128_t>(time.count()) << 64 |
+                                           std::uint64_t{seat} << 32 | tenure);
         }
+        friend bool operator>(const Turn& a, const Turn& b) { return a.rank() > b.rank(); }
     };
 
     SimTime next_time() const { return turns_.empty() ? kNever : turns_.top().time; }

@@ -124,6 +124,8 @@ struct OwnFrame {
 struct Tally {
     std::optional<SourceReport::Neighbours> neighbours;
     SimTime time{};
+    /// As Source::progress().
+    std::optional<double> progress;
     SimTime airtime{};
     std::uint64_t frames_sent = 0;
     /// Without its busy ratio.
@@ -148,7 +150,6 @@ public:
     virtual Tally tally() const = 0;
     virtual SourceReport report(const Tally& tally) const = 0;
     virtual std::string vehicle_name(VehicleIndex vehicle) const = 0;
-    virtual std::optional<double> progress() const { return std::nullopt; }
 
     // As in Source.
     virtual bool listens() const { return false; }

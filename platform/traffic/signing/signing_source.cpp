@@ -146,13 +146,13 @@ public:
           listens_(planner_->listens()) {}
 
     std::optional<Stimulus> next() override {
-        if (workers_ > 0 && ++calls_ == kStimuliBeforeThreads) {
-            pool_.emplace(*factory_, workers_, prefetch_);
+        if (position_ == batch_.size()) {
+            take_batch();
+        }
+        if (position_ < batch_.size()) {
+            return yield(&batch_[position_++]);
         }
         // Once all that was planned before an own message is used up, the planner keeps step with the OBU.
-        if (pool_ && (position_ < batch_.size() || pool_->size() > 0 || !planner_->awaits_obu())) {
-            return yield(next_from_pool());
-        }
         auto planned = planner_->next();
         if (!planned) {
             return yield(nullptr);
@@ -163,7 +163,7 @@ public:
 
     Time64 epoch() const override { return factory_->epoch(); }
     std::string vehicle_name(VehicleIndex vehicle) const override { return planner_->vehicle_name(vehicle); }
-    std::optional<double> progress() const override { return planner_->progress(); }
+    std::optional<double> progress() const override { return tally_.progress; }
     SourceReport report() const override { return planner_->report(tally_); }
     bool listens() const override { return listens_; }
 
@@ -187,38 +187,44 @@ private:
         return std::move(planned->stimulus);
     }
 
-    PlannedStimulus* next_from_pool() {
-        if (position_ == batch_.size()) {
-            while (pool_->size() < kMaxBatches && plan_batch()) {
-            }
-            if (pool_->size() == 0) {
-                return nullptr;
-            }
-            batch_ = pool_->pop();
-            position_ = 0;
+    /// Even one thread gains by batches, as the code of each stage then stays in the host's cache.
+    void take_batch() {
+        batch_.clear();
+        position_ = 0;
+        if (workers_ > 0 && !pool_ && planned_ >= kStimuliBeforeThreads) {
+            pool_.emplace(*factory_, workers_, prefetch_);
         }
-        return &batch_[position_++];
+        if (!pool_) {
+            plan(batch_);
+            for (PlannedStimulus& planned : batch_) {
+                sign(*factory_, planned, {});
+            }
+            return;
+        }
+        for (Batch batch; pool_->size() < kMaxBatches && plan(batch);) {
+            pool_->push(std::exchange(batch, {}));
+        }
+        if (pool_->size() > 0) {
+            batch_ = pool_->pop();
+        }
     }
 
-    bool plan_batch() {
-        Batch batch;
-        batch.reserve(kBatchSize);
+    /// False if nothing can be planned yet.
+    bool plan(Batch& batch) {
         while (!planner_->awaits_obu()) {
             auto planned = planner_->next();
             if (!planned) {
                 break;
             }
+            batch.reserve(kBatchSize);
             batch.push_back(std::move(*planned));
             // A census may be large, so a batch holds at most one.
             if (batch.size() == kBatchSize || std::holds_alternative<Census>(batch.back().stimulus.content)) {
                 break;
             }
         }
-        if (batch.empty()) {
-            return false;
-        }
-        pool_->push(std::move(batch));
-        return true;
+        planned_ += batch.size();
+        return !batch.empty();
     }
 
     std::unique_ptr<Planner> planner_;
@@ -228,7 +234,7 @@ private:
     Tally tally_;
     bool listens_;
     OwnFrameReader own_frames_;
-    std::uint64_t calls_ = 0;
+    std::uint64_t planned_ = 0;
     Batch batch_;
     std::size_t position_ = 0;
     std::optional<SigningPool> pool_;

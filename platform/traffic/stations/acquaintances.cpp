@@ -47,7 +47,7 @@ void Acquaintances::seat(Seat seat, std::uint64_t transmitter) {
     }
 }
 
-inline bool Acquaintances::hears(Seat seat, const Transmission& frame) {
+bool Acquaintances::hears(Seat seat, const Transmission& frame) {
     const World::Vehicle& vehicle = world_.seats[seat];
     const Place place = vehicle.motion.at(now_);
     return vehicle.is_present && world_.plane.distance_m(frame.from.place, place) <= horizon_m_ &&
@@ -64,22 +64,40 @@ void Acquaintances::change_signer(Speaker& speaker, const Transmission& frame) {
     }
 }
 
-inline void Acquaintances::introduce(Speaker& speaker, const Transmission& frame, Seat seat,
-                                     bool is_in_the_past) {
+std::size_t Acquaintances::list_strangers(const Speaker& speaker, Place from) {
+    strangers_.resize(listening_.size() * kWordBits);
+    finder_.look_round(from, horizon_m_, now_);
+    // Copies, which the compiler need not read again after each write to the list.
+    const Plane plane = world_.plane;
+    const SimTime now = now_;
+    const double horizon_m = horizon_m_;
+    std::size_t count = 0;
+    for (std::size_t word = 0; word < listening_.size(); ++word) {
+        const Word strangers = listening_[word] & ~speaker.known_to[word];
+        for (Word seats = strangers != 0 ? strangers & finder_.near(word) : 0; seats != 0;
+             seats &= seats - 1) {
+            const auto seat = static_cast<Seat>(word * kWordBits + __builtin_ctzll(seats));
+            const World::Vehicle& vehicle = world_.seats[seat];
+            const Place place = vehicle.motion.at(now);
+            const double metres = plane.distance_m(from, place);
+            strangers_[count] = {seat, place, metres};
+            count +=
+                static_cast<std::size_t>(vehicle.is_present) & static_cast<std::size_t>(metres <= horizon_m);
+        }
+    }
+    return count;
+}
+
+void Acquaintances::introduce(Speaker& speaker, const Transmission& frame, Seat seat, bool is_in_the_past) {
     Listener& listener = listeners_[seat];
     auto& wanted = listener.wanted;
     const std::pair stranger(frame.from.id, frame.signer);
-    const bool teaches = frame.has_certificate || is_in_the_past;
-    const bool would_ask = !teaches && wanted.size() < kMostRequests &&
-                           std::find(wanted.begin(), wanted.end(), stranger) == wanted.end();
-    if ((!teaches && !would_ask && listener.show_certificate) || !hears(seat, frame)) {
-        return;
-    }
     listener.show_certificate = listener.show_certificate || !is_in_the_past;
-    if (teaches) {
+    if (frame.has_certificate || is_in_the_past) {
         speaker.known_to[seat / kWordBits] |= Word{1} << seat % kWordBits;
         wanted.erase(std::remove(wanted.begin(), wanted.end(), stranger), wanted.end());
-    } else if (would_ask) {
+    } else if (wanted.size() < kMostRequests &&
+               std::find(wanted.begin(), wanted.end(), stranger) == wanted.end()) {
         wanted.push_back(stranger);
     }
 }
@@ -107,13 +125,11 @@ void Acquaintances::hear(const Transmission& frame) {
         change_signer(speaker, frame);
     }
     speaker.known_to.resize(listening_.size());
-    for (std::size_t word = 0; word < listening_.size(); ++word) {
-        for (Word strangers = listening_[word] & ~speaker.known_to[word]; strangers != 0;
-             strangers &= strangers - 1) {
-            const auto seat = static_cast<Seat>(word * kWordBits + __builtin_ctzll(strangers));
-            if (seat != speaker.seat) {
-                introduce(speaker, frame, seat, is_in_the_past);
-            }
+    const std::size_t near = list_strangers(speaker, frame.from.place);
+    const std::size_t reached = scene_.keep_reached(frame, strangers_.data(), near);
+    for (std::size_t index = 0; index < reached; ++index) {
+        if (const Seat seat = strangers_[index].seat; seat != speaker.seat) {
+            introduce(speaker, frame, seat, is_in_the_past);
         }
     }
 }

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "obusim/station.h"
+#include "platform/traffic/mobility/seat_finder.h"
 
 namespace obu {
 
@@ -28,6 +29,8 @@ public:
     /// `scene` must outlive it. Nobody is heard from farther than `horizon_m`.
     Acquaintances(Scene& scene, double horizon_m);
 
+    /// To be called after each update of the world.
+    void note_moves() { finder_.forget(); }
     /// A new vehicle has taken the seat. Those that are there at time zero have long heard each other.
     void seat(Seat seat, std::uint64_t transmitter);
     /// Takes each frame that was on the air.
@@ -37,7 +40,7 @@ public:
 
 private:
     using Word = std::uint64_t;
-    static constexpr std::size_t kWordBits = 64;
+    static constexpr std::size_t kWordBits = SeatFinder::kSeatsInGroup;
 
     struct Speaker {
         std::optional<Seat> seat;
@@ -57,11 +60,14 @@ private:
     };
 
     void change_signer(Speaker& speaker, const Transmission& frame);
+    /// Those within the horizon that lack its certificate go to the front of `strangers_`. Returns how many.
+    std::size_t list_strangers(const Speaker& speaker, Place from);
     void introduce(Speaker& speaker, const Transmission& frame, Seat seat, bool is_in_the_past);
     bool hears(Seat seat, const Transmission& frame);
 
     Scene& scene_;
     const World& world_;
+    SeatFinder finder_{world_};
     double horizon_m_;
     /// While a frame is being heard.
     SimTime now_{};
@@ -71,6 +77,7 @@ private:
     std::vector<Listener> listeners_;
     /// A bit for each seat with an equipped vehicle.
     std::vector<Word> listening_;
+    std::vector<Hearer> strangers_;
 };
 
 }  // namespace obu

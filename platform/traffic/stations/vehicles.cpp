@@ -85,6 +85,9 @@ public:
             }
             own_.start(world_.own.motion, least_interval_);
         }
+        if (manners_.acquaintances) {
+            manners_.acquaintances->note_moves();
+        }
         senders_.resize(world_.seats.size());
         for (const Seat seat : arrivals) {
             Sender& sender = senders_[seat];

@@ -108,6 +108,29 @@ TEST(Propagation, ALoneSenderIsHeardWheneverShadowingLeavesItAboveTheThreshold) 
     }
 }
 
+TEST(Propagation, AFrameReachesTheSameHearersTogetherAsOneByOne) {
+    RandomStream random(1, "hearers");
+    for (const char* radio : {"80211p", "cv2x"}) {
+        const AirBench air(on_radio(radio, {}));
+        const Transmission frame{milliseconds(7), {3, 0, {40, 4}, 40}, 300};
+        std::vector<Hearer> hearers;
+        std::vector<Seat> expected;
+        for (Seat seat = 0; seat < 2000; ++seat) {
+            const Place place{random.uniform(-900, 900), random.uniform(-10, 10)};
+            hearers.push_back({seat, place, air.world().plane.distance_m(frame.from.place, place)});
+            if (air.medium->reaches(frame, place)) {
+                expected.push_back(seat);
+            }
+        }
+        std::vector<Seat> reached(air.medium->keep_reached(frame, hearers.data(), hearers.size()));
+        for (std::size_t index = 0; index < reached.size(); ++index) {
+            reached[index] = hearers[index].seat;
+        }
+        EXPECT_EQ(reached, expected);
+        EXPECT_NEAR(static_cast<double>(expected.size()), 1000, 400);
+    }
+}
+
 TEST(Ieee80211p, SendersTakeTurnsUnlessTheyAreHiddenFromEachOther) {
     const auto collided = [](double second_m) {
         AirBench air(on_radio("80211p"));

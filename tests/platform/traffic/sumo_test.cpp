@@ -44,6 +44,21 @@ private:
     TemporaryFolder folder_;
 };
 
+// A run that may end early judges by it.
+TEST_F(SumoSource, ProgressIsThatOfTheLastStimulusHoweverFarThreadsPlanAhead) {
+    const TrafficParams params =
+        written(xml(50, [](int t) { return vehicle("ego", 20 * t, 0) + vehicle("car", 20 * t + 9, 0); }));
+    for (const unsigned threads : {1, 3}) {
+        TrafficRun run = run_for(0);
+        run.threads = threads;
+        const Traffic traffic = make_traffic(params, run);
+        while (const auto stimulus = traffic.source->next()) {
+            // The trace is read one step ahead.
+            ASSERT_NEAR(traffic.source->progress().value() * 50, to_seconds(stimulus->time) + 1, 1.01);
+        }
+    }
+}
+
 TEST_F(SumoSource, AVehicleIsHeardOnlyWhileItPassesThroughTheRange) {
     TrafficParams params =
         written(xml(4, [](int t) { return vehicle("ego", 0, 0) + vehicle("car", 80 * t - 200, 0); }));

@@ -48,7 +48,9 @@ std::size_t Ecdsa::sent_bytes() const {
 }
 
 void Ecdsa::write_number(ByteSpan number, Bytes& out) const {
-    out.resize(out.size() + sent_bytes() - number.size());
+    if (number.size() < sent_bytes()) {
+        out.resize(out.size() + sent_bytes() - number.size());
+    }
     append(out, number);
 }
 

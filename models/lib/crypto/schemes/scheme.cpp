@@ -1,8 +1,10 @@
 #include "obusim/scheme.h"
 
+#include <endian.h>
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cstring>
 #include <stdexcept>
 
 #include "models/lib/crypto/schemes/ecdsa.h"
@@ -118,10 +120,9 @@ Blob draw_secret(RandomStream& random, const Scheme& scheme) {
     constexpr std::size_t kBytesAtATime = 32;
     Blob drawn((scheme.facts().secret_bytes() + kBytesAtATime - 1) / kBytesAtATime * kBytesAtATime);
     for (;;) {
-        std::uint64_t word = 0;
-        for (std::size_t i = 0; i < drawn.size(); ++i) {
-            word = i % sizeof word == 0 ? random.next() : word >> 8;
-            drawn[drawn.size() - 1 - i] = static_cast<std::uint8_t>(word);
+        for (std::size_t end = drawn.size(); end > 0; end -= sizeof(std::uint64_t)) {
+            const std::uint64_t word = htobe64(random.next());
+            std::memcpy(drawn.data() + end - sizeof word, &word, sizeof word);
         }
         if (Blob secret = leading_bits(drawn, bits); scheme.is_secret(secret)) {
             return secret;

@@ -57,12 +57,14 @@ public:
         return first;
     }
 
-    Tally tally() const override { return {}; }
+    Tally tally() const override {
+        Tally tally;
+        tally.progress = static_cast<double>(position_) / static_cast<double>(script_.rows.size());
+        return tally;
+    }
+
     SourceReport report(const Tally& /*tally*/) const override { return {}; }
     std::string vehicle_name(VehicleIndex vehicle) const override { return script_.senders.at(vehicle); }
-    std::optional<double> progress() const override {
-        return static_cast<double>(position_) / static_cast<double>(script_.rows.size());
-    }
 
 private:
     struct Sender {
@@ -81,6 +83,7 @@ private:
         result->stimulus.own_position = plane_.position({});
         result->stimulus.content = std::move(content);
         result->frame = frame;
+        result->tally = tally();
         return result;
     }
 

@@ -1,0 +1,1 @@
+obusim_tests(base obusim_base)
