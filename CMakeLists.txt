@@ -29,6 +29,10 @@ if(OBUSIM_FUZZ)
     add_link_options(-fsanitize=address,undefined)
 endif()
 
+if(OBUSIM_UNITY AND NOT CMAKE_DISABLE_PRECOMPILE_HEADERS)
+    obusim_precompile_headers()
+endif()
+
 # From the bottom up: a folder links only to those before it.
 foreach(folder
         models/lib/base models/lib/files models/lib/crypto models/lib/wire models/lib/trust

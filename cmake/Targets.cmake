@@ -5,8 +5,54 @@ function(obusim_set_options target)
                            $<$<BOOL:${OBUSIM_WERROR}>:-Werror>)
     # GCC takes a source that a unity file includes for a header, and warns of its file-local types.
     target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+    # GCC would otherwise spend a twentieth of its time on collecting its garbage.
+    target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:--param=ggc-min-heapsize=524288>)
     # Most of a source's time goes to the headers of SystemC and the standard library, so they are read once.
-    set_target_properties(${target} PROPERTIES UNITY_BUILD ${OBUSIM_UNITY} UNITY_BUILD_BATCH_SIZE 24)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ${OBUSIM_UNITY} UNITY_BUILD_BATCH_SIZE 48)
+endfunction()
+
+# Without these, each batch would spend its first seconds on the same headers.
+function(obusim_precompile_headers)
+    set(headers algorithm array chrono cmath deque filesystem fmt/core.h functional list map memory mutex optional
+                set sstream string unordered_map variant vector)
+    set(source ${PROJECT_BINARY_DIR}/no_code.cpp)
+    file(CONFIGURE OUTPUT ${source} CONTENT "")
+    foreach(kind plain kernel)
+        set(target obusim_${kind}_headers)
+        add_library(${target} OBJECT EXCLUDE_FROM_ALL ${source})
+        target_link_libraries(${target} PRIVATE fmt::fmt)
+        if(kind STREQUAL kernel)
+            list(APPEND headers systemc tlm)
+            target_link_libraries(${target} PRIVATE SystemC::systemc)
+            target_compile_definitions(${target} PRIVATE SC_INCLUDE_DYNAMIC_PROCESSES)
+        endif()
+        list(TRANSFORM headers REPLACE ".+" "<\\0>" OUTPUT_VARIABLE includes)
+        target_precompile_headers(${target} PRIVATE ${includes})
+        obusim_make_relocatable(${target})
+    endforeach()
+endfunction()
+
+# Fit for a shared object. No one replaces its functions there, so they may still be inlined.
+function(obusim_make_relocatable target)
+    target_compile_options(${target} PRIVATE -fPIC -fno-semantic-interposition -fno-plt)
+endfunction()
+
+# obusim_use_headers(TARGET libs...): gives it SystemC's too if one of the libraries does.
+function(obusim_use_headers target)
+    set(kind plain)
+    foreach(library ${ARGN})
+        if(TARGET ${library})
+            get_target_property(headers ${library} OBUSIM_HEADERS)
+            if(library STREQUAL SystemC::systemc OR headers STREQUAL kernel)
+                set(kind kernel)
+            endif()
+        endif()
+    endforeach()
+    set_target_properties(${target} PROPERTIES OBUSIM_HEADERS ${kind})
+    obusim_make_relocatable(${target})
+    if(TARGET obusim_${kind}_headers)
+        target_precompile_headers(${target} REUSE_FROM obusim_${kind}_headers)
+    endif()
 endfunction()
 
 # For code that runs before or after a simulation, or at a person's pace. It compiles sooner. Below -O1, its
@@ -45,9 +91,7 @@ function(obusim_library name)
     foreach(target ${targets})
         target_link_libraries(${target} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
         obusim_set_options(${target})
-        # Fit for a shared object. No one replaces its functions there, so they may still be inlined.
-        set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON)
-        target_compile_options(${target} PRIVATE -fno-semantic-interposition)
+        obusim_use_headers(${target} ${arg_PUBLIC} ${arg_PRIVATE})
     endforeach()
     if(arg_COLD)
         list(GET targets -1 cold_target)

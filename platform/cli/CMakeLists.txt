@@ -24,5 +24,6 @@ target_link_libraries(obusim PRIVATE
     SystemC::systemc)
 set_source_files_properties(version.cpp PROPERTIES COMPILE_DEFINITIONS OBUSIM_VERSION="${PROJECT_VERSION}")
 obusim_set_options(obusim)
+obusim_use_headers(obusim SystemC::systemc)
 obusim_optimise_lightly(obusim)
 obusim_add_sanitizer_hooks(obusim)

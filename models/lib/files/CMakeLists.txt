@@ -1,1 +1,1 @@
-obusim_library(files PUBLIC obusim_base PRIVATE OpenSSL::Crypto ZLIB::ZLIB)
+obusim_library(files COLD . PUBLIC obusim_base PRIVATE OpenSSL::Crypto ZLIB::ZLIB)

@@ -1,2 +1,3 @@
 obusim_library(engine_conformance PUBLIC obusim_test_support obusim_engine)
 target_compile_options(obusim_engine_conformance PRIVATE -O0)
+set_target_properties(obusim_engine_conformance PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
