@@ -53,8 +53,8 @@ TEST_F(SumoSource, ProgressIsThatOfTheLastStimulusHoweverFarThreadsPlanAhead) {
         run.threads = threads;
         const Traffic traffic = make_traffic(params, run);
         while (const auto stimulus = traffic.source->next()) {
-            // The trace is read one step ahead.
-            ASSERT_NEAR(traffic.source->progress().value() * 50, to_seconds(stimulus->time) + 1, 1.01);
+            // It moves in the trace's steps of a second.
+            ASSERT_NEAR(traffic.source->progress().value() * 50, to_seconds(stimulus->time) - 0.5, 0.501);
         }
     }
 }
