@@ -3,6 +3,7 @@
 import gzip
 import os
 import re
+import shlex
 import shutil
 import subprocess
 import sys
@@ -13,13 +14,16 @@ import pytest
 from pyarrow import parquet
 
 ROOT = Path(__file__).resolve().parents[2]
-# These set the machine up, or are SUMO's. write_users_files() stands in for the latter.
-NOT_RUN = r'^(scripts/test|export PATH|sudo |netgenerate |sumo |python3 "\$SUMO_HOME).*\n'
+# The tests' own set-up has done what these do.
+NOT_RUN = r"^(scripts/test|scripts/setup|export PATH|sudo apt ).*\n"
 TOOLS = {
     "make -C mine": "riscv64-unknown-elf-gcc",
     "gdb-multiarch": "gdb-multiarch",
     "genhtml": "genhtml",
     "tshark": "tshark",
+    "netgenerate": "/usr/share/sumo/tools",
+    "application.elf": "riscv64-unknown-elf-gcc",
+    "cpack": "dpkg-shlibdeps",
     "obusim rtl": "verilator",
     "examples/ns3": "/usr/include/ns3",
 }
@@ -42,7 +46,8 @@ def shortened(spec):
 def follow(page, obusim):
     """Runs a page's shell blocks in turn, as if in the checkout, and returns what each printed.
 
-    Another block whose first line is a comment that names a file is saved there when its turn comes.
+    Another block whose first line is a comment that names a file is saved there when its turn comes. The
+    reader's home folder is `home`.
     """
     commands = "".join(blocks(page, "sh"))
     for word, tool in TOOLS.items():
@@ -50,9 +55,12 @@ def follow(page, obusim):
             pytest.skip(f"{tool} is not installed")
     for name in ("sw", "examples"):
         (obusim.folder / name).symlink_to(ROOT / name)
+    (obusim.folder / "build").symlink_to(obusim.program.parent)
     for spec in (ROOT / "configs/sweeps").iterdir():
         obusim.write(f"configs/sweeps/{spec.name}", shortened(spec.read_text(encoding="utf-8")))
     path = os.pathsep.join([str(obusim.program.parent), str(Path(sys.executable).parent), os.environ["PATH"]])
+    places = {"PATH": path, "OBUSIM_CACHE": str(obusim.folder / "cache"), "SUMO_HOME": "/usr/share/sumo"}
+    checkout = shlex.quote(str(ROOT))
     printed = []
     text = (ROOT / page).read_text(encoding="utf-8")
     for language, block in re.findall(r"^```(\w*)\n(.*?)^```", text, re.M | re.S):
@@ -61,10 +69,13 @@ def follow(page, obusim):
                 obusim.write(name[1], block)
             continue
         script = re.sub(NOT_RUN, "", block, flags=re.M).replace("scripts/run", "obusim run")
+        script = re.sub(r"~(?=/)|\$HOME", '"$PWD"/home', script).replace(
+            "pip install .", f"pip install {checkout}"
+        )
         done = subprocess.run(
             ["bash", "-e", "-c", script],
             cwd=obusim.folder,
-            env={**os.environ, "PATH": path, "OBUSIM_CACHE": str(obusim.folder / "cache")},
+            env=os.environ | places,
             capture_output=True,
             text=True,
             check=False,

@@ -7,6 +7,7 @@ import shutil
 
 import pytest
 from installing import run, toolchain
+from manual import follow
 
 
 def summary(folder):
@@ -127,15 +128,20 @@ def test_fetch_content_gives_the_same_targets_and_no_tests(checkout, build_folde
     assert not (tmp_path / "_deps/obusim-build/tests").exists()
 
 
-def test_the_debian_packages_hold_their_parts_and_name_their_dependencies(build_folder, tmp_path):
-    if not all(map(shutil.which, ["dpkg-shlibdeps", "file"])):
-        pytest.skip("dpkg-dev or file is not installed")
-    run("cpack", "-B", tmp_path, "-D", "CPACK_DEBIAN_COMPRESSION_TYPE=zstd", cwd=build_folder)
-    [program] = tmp_path.glob("obusim_*.deb")
-    [library] = tmp_path.glob("libobusim-dev_*.deb")
+def test_each_way_of_the_manual_gives_a_program_that_runs_outside_the_checkout(obusim, build_folder):
+    """It takes minutes, since pip builds the program anew."""
+    follow("docs/install.md", obusim)
+    home = obusim.folder / "home"
+    assert summary(home / "first") == summary(home / "second")
+    assert (home / "first/report.html").is_file()
 
+    [program] = obusim.folder.glob("dist/obusim_*.deb")
+    [library] = obusim.folder.glob("dist/libobusim-dev_*.deb")
     files = run("dpkg-deb", "--contents", program)
     assert "./usr/bin/obusim\n" in files and "./usr/include" not in files
     assert "./usr/include/obusim/security_module.h\n" in run("dpkg-deb", "--contents", library)
     assert "libssl" in run("dpkg-deb", "--field", program, "Depends")
     assert "libsystemc-dev" in run("dpkg-deb", "--field", library, "Depends")
+    run("dpkg-deb", "--extract", program, home / "system")
+    run(home / "system/usr/bin/obusim", "run", "--set", "run.duration_s=2", "--out", home / "third")
+    assert summary(home / "third") == summary(home / "first")

@@ -1,7 +1,9 @@
 """The commands that the README and the tutorials show do what they say."""
 
 import re
+import shlex
 import shutil
+import subprocess
 
 import pytest
 from manual import ROOT, blocks, follow, write_users_files
@@ -11,7 +13,8 @@ NAMES = {name for page in PAGES if blocks(name := str(page.relative_to(ROOT)), "
 CHECKED_BELOW = {
     "README.md",
     *(f"docs/{name}.md" for name in ("run-a-scenario", "size-a-design", "write-firmware", "firmware")),
-    *(f"docs/{name}.md" for name in ("directed-tests", "revocation", "engines/lattice")),
+    *(f"docs/{name}.md" for name in ("directed-tests", "revocation", "engines/lattice", "host", "library")),
+    "docs/install.md",  # in test_install.py
 }
 
 
@@ -24,6 +27,53 @@ def users_files(shared_obusim):
 def test_every_command_runs(obusim, users_files, page):
     shutil.copytree(users_files, obusim.folder, dirs_exist_ok=True)
     assert follow(page, obusim)
+
+
+@pytest.fixture
+def installed(obusim, prefix):
+    (obusim.folder / "home").mkdir()
+    (obusim.folder / "home/.local").symlink_to(prefix)
+
+
+def test_both_hosts_of_the_example_board_verify(obusim, installed, users_files):
+    shutil.copytree(users_files, obusim.folder, dirs_exist_ok=True)
+    assert follow("docs/host.md", obusim)[0].count(",verified") > 50
+
+
+def test_the_librarys_page_shows_what_its_example_prints(obusim, installed):
+    assert blocks("docs/library.md", "text")[0] in follow("docs/library.md", obusim)[0]
+
+
+@pytest.mark.parametrize(("page", "prompt"), [("debugging", "(obusim) "), ("serving", "> ")])
+def test_a_transcript_shows_what_the_program_answers(obusim, page, prompt):
+    text = (ROOT / f"docs/{page}.md").read_text(encoding="utf-8")
+    command, *lines = re.search(r"^\$ (.*?)^```", text, re.M | re.S)[1].splitlines()
+    recorded = obusim.run(settings={"run.duration_s": 0.2, "output.pcap": True}).out
+    shutil.copy(recorded / "ca.oer", obusim.folder)
+    capture = (recorded / "air.pcap").read_bytes()
+    frame = capture[40 : 40 + int.from_bytes(capture[32:36], "little")].hex()
+    typed = [re.sub(r"\w+…", frame, line.removeprefix(prompt)) for line in lines if line.startswith(prompt)]
+    done = subprocess.run(
+        [obusim.program, *shlex.split(command)[1:]],
+        input="\n".join([*typed, ""]),
+        cwd=obusim.folder,
+        capture_output=True,
+        text=True,
+        check=True,
+    )
+    for line in lines:
+        if not line.startswith(prompt):
+            assert line.removeprefix("< ").replace(" ", "") in done.stdout.replace(" ", "")
+
+
+def test_commands_outside_a_shell_block_are_only_those_that_no_test_should_run():
+    """They change the machine, or are the long campaigns of the fuzzer and the benchmark."""
+    allowed = r"sudo apt |code --install|scripts/(fuzz|bench)|build/tests/fuzz/|OBUSIM_RANDOM_IMAGES="
+    programs = r"(obusim|cmake|cpack|ctest|make|pip|python3|sudo|code)\b[ -]|[\w~.]+/\S|[A-Z_]+=\S+ "
+    for page in ROOT.glob("docs/**/*.md"):
+        prose = re.sub(r"```.*?```", "", page.read_text(encoding="utf-8"), flags=re.S)
+        for line in re.findall(r"^    (\S.*)", prose, re.M):
+            assert not re.match(programs, line) or re.match(allowed, line), f"{page.name}: {line}"
 
 
 def test_the_readme_shows_what_its_commands_print(obusim):

@@ -1,4 +1,4 @@
-// Everything that runs on more than one thread, with no kernel. docs/performance.md shows how to run it under
+// Everything that runs on more than one thread, with no kernel. CONTRIBUTING.md shows how to run it under
 // ThreadSanitizer.
 
 #include "models/lib/crypto/known_key_backend.h"
