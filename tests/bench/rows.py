@@ -129,10 +129,10 @@ def _scaling(host: Host, _: Baseline) -> Sample:
     return Sample(many.cpu_s / many.offered * 1e6, few.cpu_s / few.offered * 1e6)
 
 
-def _jam(radio: str, host: Host, duration_s: float) -> Run:
+def _jam(radio: str, cache_entries: int, host: Host, duration_s: float) -> Run:
     settings: Settings = {
         "channel.model": radio,
-        "cache.entries": 4096,
+        "cache.entries": cache_entries,
         "output.messages": "false",
         "run.crypto": "none",
         "run.duration_s": duration_s,
@@ -141,7 +141,7 @@ def _jam(radio: str, host: Host, duration_s: float) -> Run:
 
 
 def _jam_rate(radio: str, host: Host, openssl: Baseline) -> Sample:
-    run = _jam(radio, host, 60)
+    run = _jam(radio, 4096, host, 60)
     return _against_floor(run, run.cpu_s, openssl)
 
 
@@ -290,9 +290,10 @@ ROWS = (
     _memory("memory", "heavy load", _neighbours, 5),
     _memory("poisson-memory", "Poisson arrivals", _poisson, 5),
     _memory("trace-memory", "a SUMO trace", _trace, 30),
-    _memory("capture-memory", "a capture", _replay, 6),
-    _memory("80211p-memory", "`jam etsi` on 802.11p", partial(_jam, "80211p"), 20),
-    _memory("cv2x-memory", "`jam etsi` on C-V2X", partial(_jam, "cv2x"), 20),
+    # The short runs too must fill what is of fixed size: the 16,384 frames read ahead, and the cache.
+    _memory("capture-memory", "a capture", _replay, 20),
+    _memory("80211p-memory", "`jam etsi` on 802.11p", partial(_jam, "80211p", 512), 20),
+    _memory("cv2x-memory", "`jam etsi` on C-V2X", partial(_jam, "cv2x", 512), 20),
     Row("serve", "A message among 200 served OBUs", "µs", "one OBU", _serving, at_most=1.5),
     Row(
         "serve-memory",
