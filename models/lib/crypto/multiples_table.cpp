@@ -7,11 +7,13 @@
 namespace obu {
 namespace {
 
-/// Jacobian, in Montgomery's form. Infinity has z = 0.
+/// The point (x / zz, y / zzz), in Montgomery's form, where zz and zzz are the square and the cube of one
+/// number. Keeping both saves each addition a product. For infinity they are 0.
 struct Projective {
     U256 x;
     U256 y;
-    U256 z;
+    U256 zz;
+    U256 zzz;
 };
 
 class PointArithmetic {
@@ -24,23 +26,23 @@ public:
     Projective twice(const Projective& p) const {
         const auto doubled = [this](const U256& value) { return f_.add(value, value); };
         const U256 xx = f_.mul(p.x, p.x);
-        const U256 zz = f_.mul(p.z, p.z);
-        const U256 two_yy = doubled(f_.mul(p.y, p.y));
-        const U256 s = doubled(f_.mul(p.x, two_yy));
-        const U256 m = f_.add(f_.add(doubled(xx), xx), f_.mul(f_.from_plain(curve_.a), f_.mul(zz, zz)));
+        const U256 two_y = doubled(p.y);
+        const U256 square = f_.mul(two_y, two_y);
+        const U256 cube = f_.mul(square, two_y);
+        const U256 s = f_.mul(p.x, square);
+        const U256 m = f_.add(f_.add(doubled(xx), xx), f_.mul(f_.from_plain(curve_.a), f_.mul(p.zz, p.zz)));
         const U256 x = f_.sub(f_.mul(m, m), doubled(s));
-        return {x, f_.sub(f_.mul(m, f_.sub(s, x)), doubled(f_.mul(two_yy, two_yy))),
-                doubled(f_.mul(p.y, p.z))};
+        return {x, f_.sub(f_.mul(m, f_.sub(s, x)), f_.mul(cube, p.y)), f_.mul(p.zz, square),
+                f_.mul(p.zzz, cube)};
     }
 
     /// `q` is affine and finite.
     Projective add(const Projective& p, const Point& q) const {
-        if (p.z.is_zero()) {
-            return {q.x, q.y, one_};
+        if (p.zz.is_zero()) {
+            return {q.x, q.y, one_, one_};
         }
-        const U256 zz = f_.mul(p.z, p.z);
-        const U256 dx = f_.sub(f_.mul(q.x, zz), p.x);
-        const U256 dy = f_.sub(f_.mul(f_.mul(q.y, p.z), zz), p.y);
+        const U256 dx = f_.sub(f_.mul(q.x, p.zz), p.x);
+        const U256 dy = f_.sub(f_.mul(q.y, p.zzz), p.y);
         if (dx.is_zero()) {
             return dy.is_zero() ? twice(p) : Projective{};
         }
@@ -48,7 +50,7 @@ public:
         const U256 dx3 = f_.mul(dx2, dx);
         const U256 v = f_.mul(p.x, dx2);
         const U256 x = f_.sub(f_.sub(f_.sub(f_.mul(dy, dy), dx3), v), v);
-        return {x, f_.sub(f_.mul(dy, f_.sub(v, x)), f_.mul(p.y, dx3)), f_.mul(p.z, dx)};
+        return {x, f_.sub(f_.mul(dy, f_.sub(v, x)), f_.mul(p.y, dx3)), f_.mul(p.zz, dx2), f_.mul(p.zzz, dx3)};
     }
 
     /// With one inversion for them all. None may be infinity.
@@ -56,15 +58,15 @@ public:
         std::vector<U256> products{one_};
         products.reserve(points.size() + 1);
         for (const Projective& point : points) {
-            products.push_back(f_.mul(products.back(), point.z));
+            products.push_back(f_.mul(products.back(), point.zzz));
         }
         std::vector<Point> affine(points.size());
         U256 inverse = f_.invert(products.back());
         for (std::size_t i = points.size(); i-- > 0;) {
-            const U256 scale = f_.mul(inverse, products[i]);
-            const U256 square = f_.mul(scale, scale);
-            affine[i] = {f_.mul(points[i].x, square), f_.mul(points[i].y, f_.mul(square, scale))};
-            inverse = f_.mul(inverse, points[i].z);
+            const U256 over_zzz = f_.mul(inverse, products[i]);
+            const U256 over_z = f_.mul(over_zzz, points[i].zz);
+            affine[i] = {f_.mul(points[i].x, f_.mul(over_z, over_z)), f_.mul(points[i].y, over_zzz)};
+            inverse = f_.mul(inverse, points[i].zzz);
         }
         return affine;
     }
@@ -101,6 +103,7 @@ MultiplesTable::MultiplesTable(const Curve& curve, const Point& point, unsigned 
         weights.push_back(next);
     }
     std::vector<Projective> multiples;
+    multiples.reserve(weights.size() << (window_bits - 1));
     for (const Point& weight : arithmetic.to_affine(weights)) {
         Projective multiple{};
         for (unsigned digit = 1; digit <= 1U << (window_bits - 1); ++digit) {
@@ -147,7 +150,7 @@ bool MultiplesTable::sum_has_x(const MultiplesTable& p, const U256& u1, const Mu
     p.add_multiple(u1, sum);
     q.add_multiple(u2, sum);
     const Montgomery& field = sum.arithmetic.field();
-    const U256 zz = field.mul(sum.value.z, sum.value.z);
+    const U256& zz = sum.value.zz;
     const auto is_x = [&](const U256& x) { return field.mul(field.from_plain(x), zz) == sum.value.x; };
     if (zz.is_zero() || !(r < curve.p)) {
         return false;

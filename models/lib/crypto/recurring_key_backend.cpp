@@ -1,5 +1,6 @@
 #include "models/lib/crypto/recurring_key_backend.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "models/lib/crypto/signature_math.h"
@@ -29,7 +30,8 @@ EcResult RecurringKeyBackend::compute(const EcJob& job) const {
 
 RecurringKeyBackend::Table RecurringKeyBackend::table_of(CurveId curve, const Point& point) const {
     std::unique_lock lock(mutex_);
-    if (++verifications_ % (8 * capacity_) == 0) {
+    if (++verifications_ >= std::min(8 * capacity_, 16 * (keys_.size() + 16))) {
+        verifications_ = 0;
         forget_idle_keys();
     }
     Key& key = keys_.try_emplace(point.x.limbs[0], Key{curve, point}).first->second;

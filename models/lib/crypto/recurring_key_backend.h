@@ -17,8 +17,8 @@ public:
     /// By then, plain verifications have cost about as much more as a table does.
     static constexpr unsigned kUsesBeforeTable = 16;
 
-    /// Keeps at most `capacity` tables, of 88 kB each. A key that is not among eight times as many
-    /// verifications is forgotten. `inner` must outlive it.
+    /// Keeps at most `capacity` tables, of 88 kB each. A key is forgotten once the others have had
+    /// about 16 turns each without it, or eight times `capacity` together. `inner` must outlive it.
     RecurringKeyBackend(const EcBackend& inner, std::size_t capacity) : inner_(inner), capacity_(capacity) {}
 
     EcResult compute(const EcJob& job) const override;
@@ -46,6 +46,7 @@ private:
     /// By the low bits of x. Of two keys that share them, the later goes without.
     mutable std::unordered_map<std::uint64_t, Key> keys_;
     mutable std::size_t tables_ = 0;
+    /// Since keys were last forgotten.
     mutable std::uint64_t verifications_ = 0;
     mutable std::array<std::once_flag, kCurveNames.size()> has_generator_;
     mutable std::array<Table, kCurveNames.size()> generators_;
